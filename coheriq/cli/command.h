@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <coheriq/coheriq.h>
+
+#define EXIT_USAGE 2
+
+/* Runs the coheriq command with its whole command line, and returns its exit status. */
+int command_main (int argc, char **argv);
+
+/* Each subcommand gets the arguments from its own name on. */
+int command_inspect (int argc, char **argv);
+int command_list (int argc, char **argv);
+int command_run (int argc, char **argv);
+
+gboolean command_parse (
+    int *argc, char ***argv, const GOptionEntry *entries, int min_arguments, int max_arguments);
+
+int command_fail (const GError *error);
+
+int command_fail_usage (const char *name, const char *format, ...) G_GNUC_PRINTF (2, 3);

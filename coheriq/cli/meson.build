@@ -1,0 +1,25 @@
+# A library, so that a language binding can offer the command inside its own interpreter.
+command_library = static_library(
+  'coheriq-command',
+  'command.c',
+  'inspect.c',
+  'list.c',
+  'output.c',
+  'run.c',
+  include_directories: private_include,
+  dependencies: [coheriq_dep, json_dep, m_dep],
+  gnu_symbol_visibility: 'hidden',
+)
+command_dep = declare_dependency(link_with: command_library, dependencies: [coheriq_dep, json_dep])
+
+libdir_from_bindir = run_command(relative_path, libdir, get_option('prefix') / get_option('bindir'), check: true).stdout()
+coheriq_command = executable(
+  'coheriq',
+  'main.c',
+  dependencies: command_dep,
+  install: true,
+  install_rpath: '$ORIGIN' / libdir_from_bindir,
+)
+
+program_dirs += meson.current_build_dir()
+runtime_targets += coheriq_command

@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <coheriq/core/coheriq-activation.h>
+#include <coheriq/core/coheriq-circuit.h>
+#include <coheriq/core/coheriq-discovery.h>
+#include <coheriq/core/coheriq-domain-builder.h>
+#include <coheriq/core/coheriq-domain-macros.h>
+#include <coheriq/core/coheriq-domain.h>
+#include <coheriq/core/coheriq-engine-builder.h>
+#include <coheriq/core/coheriq-engine-info.h>
+#include <coheriq/core/coheriq-engine-macros.h>
+#include <coheriq/core/coheriq-engine.h>
+#include <coheriq/core/coheriq-error.h>
+#include <coheriq/core/coheriq-source.h>
+#include <coheriq/core/coheriq-version.h>

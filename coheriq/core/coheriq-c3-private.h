@@ -1,0 +1,9 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include "coheriq-registry-private.h"
+
+GPtrArray *coheriq_c3_linearize (const CoheriqEngineRecord *engine,
+                                 GPtrArray *bases,
+                                 GError **error);

@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <glib.h>
+
+/* The contents of a NAME.domain file. */
+typedef struct
+{
+  char *name;
+  char *path;
+  char *version;
+  char *library;
+  char *type_function;
+  char *python_module;
+} CoheriqDescription;
+
+CoheriqDescription *coheriq_description_find (const char *name, GError **error);
+
+gboolean coheriq_description_load (const CoheriqDescription *self, GError **error);
+
+void coheriq_description_free (CoheriqDescription *self);
+
+void coheriq_descriptions_add_names (GHashTable *names);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (CoheriqDescription, coheriq_description_free)

@@ -1,0 +1,225 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "config.h"
+
+#include "coheriq-domain-builder.h"
+#include "coheriq-domain.h"
+#include "coheriq-names-private.h"
+#include "coheriq-registry-private.h"
+#include "coheriq-types-private.h"
+#include "coheriq-versions-private.h"
+
+#include <glib/gi18n-lib.h>
+
+/**
+ * CoheriqDomainBuilder:
+ *
+ * Defines a domain at run time, with named candidates.
+ *
+ * Coheriq keeps the names, and [func@find_owner] says which engine owns each. The caller, usually a
+ * language binding, keeps the callables.
+ *
+ * A builder is for one thread at a time. It holds the domain's name from the start, and gives the
+ * name back if it is dropped before it is materialized.
+ *
+ * Since: 1.0
+ */
+struct _CoheriqDomainBuilder
+{
+  GObject parent_instance;
+  CoheriqDomainRecord *record;
+  gboolean is_materialized;
+};
+
+G_DEFINE_FINAL_TYPE (CoheriqDomainBuilder, coheriq_domain_builder, G_TYPE_OBJECT)
+
+static void
+coheriq_domain_builder_finalize (GObject *object)
+{
+  CoheriqDomainBuilder *self = COHERIQ_DOMAIN_BUILDER (object);
+
+  if (self->record != NULL && !self->is_materialized)
+    coheriq_registry_release_domain (self->record);
+
+  G_OBJECT_CLASS (coheriq_domain_builder_parent_class)->finalize (object);
+}
+
+static void
+coheriq_domain_builder_class_init (CoheriqDomainBuilderClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = coheriq_domain_builder_finalize;
+}
+
+static void
+coheriq_domain_builder_init (CoheriqDomainBuilder *self)
+{
+}
+
+static gboolean
+check_prefix (const char *prefix, GError **error)
+{
+  g_autofree char *shown = NULL;
+
+  if (coheriq_name_check (prefix, COHERIQ_ERROR_DOMAIN, NULL) && strchr (prefix, '=') == NULL)
+    return TRUE;
+
+  shown = coheriq_name_for_display (prefix);
+  g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_DOMAIN,
+               _("“%s” cannot start the name of an environment variable"), shown);
+  return FALSE;
+}
+
+/**
+ * coheriq_domain_builder_new:
+ * @name: the domain's name, unique in the process
+ * @prefix: (nullable): if given, first use reads the variable `<prefix>_ENGINE`
+ * @version: (nullable): the domain's version, such as `1.2` or `1.2.3`
+ * @error: return location for an error
+ *
+ * Starts a domain.
+ *
+ * Returns: (transfer full): its builder
+ *
+ * Since: 1.0
+ */
+CoheriqDomainBuilder *
+coheriq_domain_builder_new (const char *name,
+                            const char *prefix,
+                            const char *version,
+                            GError **error)
+{
+  CoheriqDomainRecord *record;
+  CoheriqDomainBuilder *self;
+
+  g_return_val_if_fail (name != NULL, NULL);
+
+  if ((prefix != NULL && !check_prefix (prefix, error)) ||
+      (version != NULL && !coheriq_version_check (version, error)))
+    return NULL;
+
+  record = coheriq_registry_reserve_domain (name, error);
+  if (record == NULL)
+    return NULL;
+
+  record->variable = prefix != NULL ? g_strconcat (prefix, "_ENGINE", NULL) : NULL;
+  record->version = g_strdup (version);
+
+  self = g_object_new (COHERIQ_TYPE_DOMAIN_BUILDER, NULL);
+  self->record = record;
+
+  return self;
+}
+
+static gboolean
+check_still_building (CoheriqDomainBuilder *self, GError **error)
+{
+  if (self->is_materialized)
+    g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_DOMAIN,
+                 _("Domain “%s” is already materialized"), self->record->name);
+
+  return !self->is_materialized;
+}
+
+static gboolean
+add_slot (CoheriqDomainBuilder *self, const CoheriqSlot *slot, GError **error)
+{
+  CoheriqDomainRecord *record = self->record;
+  CoheriqCandidate *candidate;
+
+  if (!check_still_building (self, error) ||
+      !coheriq_name_check (slot->name, COHERIQ_ERROR_DOMAIN, error))
+    return FALSE;
+
+  if (g_hash_table_contains (record->candidates_by_name, slot->name))
+    {
+      g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_DOMAIN,
+                   _("Domain “%s” already has a candidate called “%s”"), record->name, slot->name);
+      return FALSE;
+    }
+
+  candidate = g_new0 (CoheriqCandidate, 1);
+  candidate->name = g_strdup (slot->name);
+  candidate->class_offset = slot->class_offset;
+  candidate->current = slot->current;
+  g_ptr_array_add (record->candidates, candidate);
+  g_hash_table_insert (record->candidates_by_name, candidate->name, candidate);
+
+  return TRUE;
+}
+
+/**
+ * coheriq_domain_builder_add_candidate:
+ * @self: a builder
+ * @name: the name of a function or a class, unique in the domain
+ * @error: return location for an error
+ *
+ * Marks a candidate.
+ *
+ * Returns: whether it was marked
+ *
+ * Since: 1.0
+ */
+gboolean
+coheriq_domain_builder_add_candidate (CoheriqDomainBuilder *self, const char *name, GError **error)
+{
+  g_return_val_if_fail (COHERIQ_IS_DOMAIN_BUILDER (self) && self->record != NULL, FALSE);
+  g_return_val_if_fail (name != NULL, FALSE);
+
+  return add_slot (self, &(CoheriqSlot){ .name = name }, error);
+}
+
+static void
+publish (CoheriqDomainBuilder *self, GType type)
+{
+  self->record->type = type;
+  self->is_materialized = TRUE;
+  coheriq_registry_publish_domain (self->record);
+}
+
+/**
+ * coheriq_domain_builder_materialize:
+ * @self: a builder
+ * @error: return location for an error
+ *
+ * Ends the marking of candidates. From now on they can be used, and engines made for them.
+ *
+ * Returns: whether the domain was materialized by this call
+ *
+ * Since: 1.0
+ */
+gboolean
+coheriq_domain_builder_materialize (CoheriqDomainBuilder *self, GError **error)
+{
+  g_return_val_if_fail (COHERIQ_IS_DOMAIN_BUILDER (self) && self->record != NULL, FALSE);
+
+  if (!check_still_building (self, error))
+    return FALSE;
+
+  publish (self, coheriq_type_derive (COHERIQ_TYPE_DOMAIN, self->record->name, NULL));
+  return TRUE;
+}
+
+/* Builds and materializes a typed domain, from its type function. Each slot must be filled by the
+ * class. If the domain is refused, every use of it reports why. */
+void
+coheriq_define_domain (GType type,
+                       const char *name,
+                       const char *prefix,
+                       const char *version,
+                       const CoheriqSlot *slots,
+                       gsize n_slots)
+{
+  g_autoptr (CoheriqDomainBuilder) self = NULL;
+  GError *error = NULL;
+
+  g_return_if_fail (g_type_is_a (type, COHERIQ_TYPE_DOMAIN));
+
+  self = coheriq_domain_builder_new (name, prefix, version, &error);
+  for (gsize i = 0; i < n_slots && error == NULL; i++)
+    add_slot (self, &slots[i], &error);
+
+  if (error == NULL)
+    publish (self, type);
+  else
+    coheriq_registry_refuse_type (type, error);
+}

@@ -1,0 +1,212 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+/* Macros that make a typed domain from one list of candidates:
+ *
+ *   #define HELLO_CANDIDATES(X, D)                \
+ *     X (D, int, add, (int, a), (int, b))         \
+ *     X (D, gboolean, open, (const char *, path), (GError **, error))
+ *
+ * A row has the return type, the name, and up to twelve (type, name) parameters. With the prefix
+ * `hello`, the row `add` gives:
+ *
+ *   HelloDomainClass.add       the slot, which engines override
+ *   hello_add ()               the public function, which runs the active engine's implementation
+ *   hello_domain_add ()        the invoker, which runs the first one at or after a lineage entry
+ *   hello_domain_real_add ()   the reference: a static function that the library writes
+ *
+ * A row with a `GError **` reports through it that first use failed to activate an engine, and
+ * returns zero. Any other row then stops the process. */
+
+#include <coheriq/core/coheriq-domain.h>
+#include <coheriq/core/coheriq-preprocessor.h>
+
+/* clang-format off */
+
+/**
+ * COHERIQ_DECLARE_SLOTS:
+ * @TypeName: the domain's type, in camel case
+ * @CANDIDATES: the list of candidates
+ *
+ * Declares a virtual function for each candidate, inside the domain's class structure.
+ */
+#define COHERIQ_DECLARE_SLOTS(TypeName, CANDIDATES) \
+  CANDIDATES (_COHERIQ_ROW, (_COHERIQ_SLOT, TypeName, ~))
+
+/**
+ * COHERIQ_DECLARE_CANDIDATES:
+ * @TypeName: the domain's type, in camel case
+ * @prefix: the library's function prefix; that of the type is `prefix_domain`
+ * @CANDIDATES: the list of candidates
+ *
+ * Declares the public function and the invoker of each candidate.
+ */
+#define COHERIQ_DECLARE_CANDIDATES(TypeName, prefix, CANDIDATES) \
+  CANDIDATES (_COHERIQ_ROW, (_COHERIQ_FUNCTION, TypeName, prefix)) \
+  COHERIQ_DECLARE_INVOKERS (TypeName, prefix, CANDIDATES)
+
+/**
+ * COHERIQ_DECLARE_INVOKERS:
+ * @TypeName: the domain's type, in camel case
+ * @prefix: the library's function prefix
+ * @CANDIDATES: the list of candidates
+ *
+ * Declares the invokers alone, for a domain that writes its own public functions.
+ */
+#define COHERIQ_DECLARE_INVOKERS(TypeName, prefix, CANDIDATES) \
+  CANDIDATES (_COHERIQ_ROW, (_COHERIQ_INVOKER, TypeName, prefix))
+
+/**
+ * COHERIQ_FOR_EACH_CANDIDATE:
+ * @CANDIDATES: the list of candidates
+ * @M: a macro that takes a return type, a name, `(self, parameters…)` and `(arguments…)`
+ * @TypeName: the domain's type, in camel case
+ *
+ * Expands @M for each candidate, for an engine that treats them all alike. Each argument comes
+ * after a comma, so `f (next COHERIQ_ARGUMENTS args)` passes a call on.
+ */
+#define COHERIQ_FOR_EACH_CANDIDATE(CANDIDATES, M, TypeName) \
+  CANDIDATES (_COHERIQ_ROW, (_COHERIQ_APPLY, TypeName, M))
+
+/**
+ * COHERIQ_ARGUMENTS:
+ * @...: the arguments that `COHERIQ_FOR_EACH_CANDIDATE()` gives
+ *
+ * Takes the parentheses off them.
+ */
+#define COHERIQ_ARGUMENTS(...) __VA_ARGS__
+
+/**
+ * COHERIQ_DEFINE_DOMAIN:
+ * @TypeName: the domain's type, in camel case
+ * @prefix: the library's function prefix
+ * @CANDIDATES: the list of candidates
+ * @name: the domain's name
+ * @env_prefix: the start of its `_ENGINE` variable, or %NULL to read none
+ * @version: its version, or %NULL
+ *
+ * Defines the domain's type, public functions and invokers. The domain is materialized when its
+ * type is first needed.
+ */
+#define COHERIQ_DEFINE_DOMAIN(TypeName, prefix, CANDIDATES, name, env_prefix, version) \
+  COHERIQ_DEFINE_DOMAIN_WITH_CODE (TypeName, prefix, CANDIDATES, name, env_prefix, version, {}, {})
+
+/**
+ * COHERIQ_DEFINE_DOMAIN_WITH_CODE:
+ * @TypeName: the domain's type, in camel case
+ * @prefix: the library's function prefix
+ * @CANDIDATES: the list of candidates
+ * @name: the domain's name
+ * @env_prefix: the start of its `_ENGINE` variable, or %NULL to read none
+ * @version: its version, or %NULL
+ * @type_code: code for the type function, as in `G_DEFINE_TYPE_WITH_CODE()`
+ * @class_code: code for the class initializer, which has `klass`
+ *
+ * Like `COHERIQ_DEFINE_DOMAIN()`, for a reference with private data, interfaces or virtual
+ * functions of [class@Engine].
+ */
+#define COHERIQ_DEFINE_DOMAIN_WITH_CODE(TypeName, prefix, CANDIDATES, name, env_prefix, version, \
+                                        type_code, class_code)                                   \
+  CANDIDATES (_COHERIQ_ROW, (_COHERIQ_DISPATCH, TypeName, prefix))                              \
+                                                                                                 \
+  static const CoheriqSlot prefix##_domain_slots[] = {                                           \
+    CANDIDATES (_COHERIQ_ROW, (_COHERIQ_SLOT_ENTRY, TypeName, prefix))                           \
+  };                                                                                             \
+                                                                                                 \
+  static void prefix##_domain_type_init_ (GType g_define_type_id);                               \
+                                                                                                 \
+  G_DEFINE_TYPE_WITH_CODE (TypeName, prefix##_domain, COHERIQ_TYPE_DOMAIN,                       \
+                           prefix##_domain_type_init_ (g_define_type_id))                        \
+                                                                                                 \
+  static void                                                                                    \
+  prefix##_domain_type_init_ (GType g_define_type_id)                                            \
+  {                                                                                              \
+    type_code;                                                                                   \
+    coheriq_define_domain (g_define_type_id, name, env_prefix, version, prefix##_domain_slots,   \
+                           G_N_ELEMENTS (prefix##_domain_slots));                                \
+  }                                                                                              \
+                                                                                                 \
+  static void                                                                                    \
+  prefix##_domain_class_init (TypeName##Class *klass)                                            \
+  {                                                                                              \
+    CANDIDATES (_COHERIQ_ROW, (_COHERIQ_INSTALL, TypeName, prefix))                              \
+    class_code;                                                                                  \
+  }                                                                                              \
+                                                                                                 \
+  static void                                                                                    \
+  prefix##_domain_init (TypeName *self G_GNUC_UNUSED)                                            \
+  {                                                                                              \
+  }
+
+#define _COHERIQ_SLOT(TypeName, prefix, type, name, ...) \
+  type (*name) (TypeName *self _COHERIQ_MORE_PARAMS (__VA_ARGS__));
+
+#define _COHERIQ_FUNCTION(TypeName, prefix, type, name, ...) \
+  COHERIQ_AVAILABLE_IN_1_0 type prefix##_##name (_COHERIQ_PARAMS (__VA_ARGS__));
+
+#define _COHERIQ_INVOKER(TypeName, prefix, type, name, ...) \
+  COHERIQ_AVAILABLE_IN_1_0 type                             \
+  prefix##_domain_##name (TypeName *self _COHERIQ_MORE_PARAMS (__VA_ARGS__));
+
+#define _COHERIQ_APPLY(TypeName, M, type, name, ...)                   \
+  M (type, name, (TypeName *self _COHERIQ_MORE_PARAMS (__VA_ARGS__)), \
+     (_COHERIQ_MORE_ARGS (__VA_ARGS__)))
+
+#define _COHERIQ_SLOT_ENTRY(TypeName, prefix, type, name, ...) \
+  { #name, G_STRUCT_OFFSET (TypeName##Class, name), &prefix##_##name##_current_ },
+
+#define _COHERIQ_INSTALL(TypeName, prefix, type, name, ...) \
+  klass->name = prefix##_domain_real_##name;
+
+#define _COHERIQ_FIND_ERROR(type, name) \
+  error_argument_ = _Generic (name, GError **: &name, default: error_argument_);
+
+#define _COHERIQ_RUN(implementation, TypeName, type, ...)                                      \
+  ((type (*) (TypeName * _COHERIQ_MORE_PARAMS (__VA_ARGS__))) (implementation)->function)      \
+    ((TypeName *) (implementation)->engine _COHERIQ_MORE_ARGS (__VA_ARGS__))
+
+/* Until the domain is settled, the published implementation is the one that settles it, so the
+ * public function needs no test. */
+#define _COHERIQ_DISPATCH(TypeName, prefix, type, name, ...)                                    \
+  static type prefix##_domain_real_##name (TypeName *self _COHERIQ_MORE_PARAMS (__VA_ARGS__));   \
+                                                                                                 \
+  __attribute__ ((cold)) static type                                                             \
+  prefix##_##name##_first_use_ (TypeName *self G_GNUC_UNUSED _COHERIQ_MORE_PARAMS (__VA_ARGS__)) \
+  {                                                                                              \
+    GError ***error_argument_ = NULL;                                                            \
+                                                                                                 \
+    _COHERIQ_EACH (_COHERIQ_FIND_ERROR, __VA_ARGS__)                                             \
+                                                                                                 \
+    if (error_argument_ == NULL)                                                                 \
+      coheriq_use_domain_or_exit (prefix##_domain_get_type (), #name);                           \
+    else if (coheriq_use_domain (prefix##_domain_get_type (), #name, *error_argument_) == NULL)  \
+      return (type) 0;                                                                           \
+                                                                                                 \
+    return prefix##_##name (_COHERIQ_ARGS (__VA_ARGS__));                                        \
+  }                                                                                              \
+                                                                                                 \
+  static const CoheriqImplementation prefix##_##name##_unsettled_ = {                            \
+    G_CALLBACK (prefix##_##name##_first_use_), NULL, NULL                                        \
+  };                                                                                             \
+  static const CoheriqImplementation *prefix##_##name##_current_ = &prefix##_##name##_unsettled_; \
+                                                                                                 \
+  type                                                                                           \
+  prefix##_##name (_COHERIQ_PARAMS (__VA_ARGS__))                                                \
+  {                                                                                              \
+    const CoheriqImplementation *found_ =                                                        \
+      __atomic_load_n (&prefix##_##name##_current_, __ATOMIC_ACQUIRE);                           \
+                                                                                                 \
+    return _COHERIQ_RUN (found_, TypeName, type, __VA_ARGS__);                                   \
+  }                                                                                              \
+                                                                                                 \
+  type                                                                                           \
+  prefix##_domain_##name (TypeName *self _COHERIQ_MORE_PARAMS (__VA_ARGS__))                     \
+  {                                                                                              \
+    const CoheriqImplementation *found_ = coheriq_engine_get_implementation (                    \
+      (CoheriqEngine *) self, G_STRUCT_OFFSET (TypeName##Class, name));                          \
+                                                                                                 \
+    return _COHERIQ_RUN (found_, TypeName, type, __VA_ARGS__);                                   \
+  }
+
+/* clang-format on */

@@ -1,0 +1,65 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <coheriq/core/coheriq-engine.h>
+
+G_BEGIN_DECLS
+
+#define COHERIQ_TYPE_DOMAIN (coheriq_domain_get_type ())
+
+COHERIQ_AVAILABLE_IN_1_0
+G_DECLARE_DERIVABLE_TYPE (CoheriqDomain, coheriq_domain, COHERIQ, DOMAIN, CoheriqEngine)
+
+/**
+ * CoheriqDomainClass:
+ * @parent_class: the parent class
+ *
+ * The class structure that a typed domain extends with a slot for each candidate.
+ */
+struct _CoheriqDomainClass
+{
+  CoheriqEngineClass parent_class;
+
+  /*< private >*/
+  gpointer padding[8];
+};
+
+COHERIQ_AVAILABLE_IN_1_0
+const char *coheriq_domain_get_domain_name (CoheriqDomain *self);
+
+COHERIQ_AVAILABLE_IN_1_0
+const char *coheriq_domain_get_domain_version (CoheriqDomain *self);
+
+COHERIQ_AVAILABLE_IN_1_0
+GStrv coheriq_domain_list_candidates (CoheriqDomain *self);
+
+#ifndef __GI_SCANNER__
+
+/* What COHERIQ_DEFINE_DOMAIN () is made of, for a domain that writes its own public functions. */
+
+/* A typed candidate. If `current` is not NULL, activation publishes the winner there. */
+typedef struct
+{
+  const char *name;
+  gsize class_offset;
+  const CoheriqImplementation **current;
+} CoheriqSlot;
+
+COHERIQ_AVAILABLE_IN_1_0
+void coheriq_define_domain (GType type,
+                            const char *name,
+                            const char *prefix,
+                            const char *version,
+                            const CoheriqSlot *slots,
+                            gsize n_slots);
+
+COHERIQ_AVAILABLE_IN_1_0
+CoheriqEngine *coheriq_use_domain (GType type, const char *candidate, GError **error);
+
+COHERIQ_AVAILABLE_IN_1_0
+CoheriqEngine *coheriq_use_domain_or_exit (GType type, const char *candidate);
+
+#endif
+
+G_END_DECLS

@@ -1,0 +1,7 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "config.h"
+
+#include "coheriq-error.h"
+
+G_DEFINE_QUARK (coheriq - error - quark, coheriq_error)

@@ -1,0 +1,7 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include "coheriq-engine-info.h"
+
+gboolean coheriq_peas_load_library (CoheriqEngineInfo *info, GError **error);

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include "coheriq-source.h"
+
+void coheriq_sources_list_engines (const char *domain, GPtrArray *infos);
+
+CoheriqSource *coheriq_source_for_loader (const char *loader, GError **error);
+
+gboolean coheriq_source_load_module (CoheriqSource *self,
+                                     const char *module,
+                                     const char *folder,
+                                     GError **error);

@@ -1,0 +1,170 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "config.h"
+
+#include "coheriq-engine-info-private.h"
+#include "coheriq-error.h"
+#include "coheriq-lock-private.h"
+#include "coheriq-source-private.h"
+
+#include <glib/gi18n-lib.h>
+
+/**
+ * CoheriqSource:
+ *
+ * A further source of engines, beside the plugin files on the search path.
+ *
+ * A language binding adds one to offer the engines that its own packaging knows, such as Python's
+ * entry points, and to load modules written in its language. Such engines are listed, enabled and
+ * used as bases like any other.
+ *
+ * Since: 1.0
+ */
+
+/**
+ * CoheriqSourceClass::list_engines:
+ * @self: a source
+ * @domain: a domain's name
+ * @engines: where to append a new [class@EngineInfo] for each engine
+ *
+ * Describes the engines that the source offers for @domain, without loading any.
+ */
+
+/**
+ * CoheriqSourceClass::load_module:
+ * @self: a source
+ * @module: the module's name
+ * @folder: (nullable) (type filename): the folder of the plugin file or domain description that
+ *   names the module, if one does
+ * @error: return location for an error
+ *
+ * Runs @module, which is expected to materialize an engine or a domain.
+ *
+ * Returns: whether the module ran to its end
+ */
+
+typedef struct
+{
+  char *loader;
+} CoheriqSourcePrivate;
+
+G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (CoheriqSource, coheriq_source, G_TYPE_OBJECT)
+
+/* Guarded by the lock. Sources stay for the life of the process. */
+static GList *sources;
+
+static void
+coheriq_source_class_init (CoheriqSourceClass *klass)
+{
+}
+
+static void
+coheriq_source_init (CoheriqSource *self)
+{
+}
+
+/**
+ * coheriq_add_source:
+ * @source: a source
+ * @loader: (nullable): the `Loader=` of the plugin files that @source loads, such as `python3`
+ *
+ * Adds a source of engines, for the life of the process. Its engines come after those of the
+ * search path and of earlier sources.
+ *
+ * Since: 1.0
+ */
+void
+coheriq_add_source (CoheriqSource *source, const char *loader)
+{
+  CoheriqSourcePrivate *priv = coheriq_source_get_instance_private (source);
+
+  g_return_if_fail (COHERIQ_IS_SOURCE (source));
+
+  g_object_ref (source);
+
+  coheriq_lock ();
+  g_free (priv->loader);
+  priv->loader = g_strdup (loader);
+  sources = g_list_append (sources, source);
+  coheriq_unlock ();
+}
+
+/* Appends to @infos what each source offers for @domain. */
+void
+coheriq_sources_list_engines (const char *domain, GPtrArray *infos)
+{
+  g_autoptr (GList) snapshot = NULL;
+
+  coheriq_lock ();
+  snapshot = g_list_copy (sources);
+  coheriq_unlock ();
+
+  for (GList *link = snapshot; link != NULL; link = link->next)
+    {
+      CoheriqSource *source = link->data;
+      g_autoptr (GListStore) offered = NULL;
+
+      if (COHERIQ_SOURCE_GET_CLASS (source)->list_engines == NULL)
+        continue;
+
+      offered = g_list_store_new (COHERIQ_TYPE_ENGINE_INFO);
+      COHERIQ_SOURCE_GET_CLASS (source)->list_engines (source, domain, offered);
+
+      for (guint i = 0; i < g_list_model_get_n_items (G_LIST_MODEL (offered)); i++)
+        {
+          g_autoptr (CoheriqEngineInfo) theirs = g_list_model_get_item (G_LIST_MODEL (offered), i);
+          CoheriqEngineInfo *ours;
+
+          /* A copy, since the source may hand out its own again. */
+          ours = coheriq_engine_info_new (theirs->name, theirs->module, theirs->origin,
+                                          theirs->description);
+          ours->source = g_object_ref (source);
+          g_ptr_array_add (infos, ours);
+        }
+    }
+}
+
+/* Returns the source that loads plugins with `Loader=@loader`. */
+CoheriqSource *
+coheriq_source_for_loader (const char *loader, GError **error)
+{
+  CoheriqSource *found = NULL;
+
+  coheriq_lock ();
+  for (GList *link = sources; link != NULL && found == NULL; link = link->next)
+    {
+      CoheriqSourcePrivate *priv = coheriq_source_get_instance_private (link->data);
+
+      if (g_strcmp0 (priv->loader, loader) == 0)
+        found = link->data;
+    }
+  coheriq_unlock ();
+
+  if (found == NULL)
+    g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_LOAD,
+                 _("There is no loader for “%s” modules"), loader);
+
+  return found;
+}
+
+gboolean
+coheriq_source_load_module (CoheriqSource *self,
+                            const char *module,
+                            const char *folder,
+                            GError **error)
+{
+  CoheriqSourceClass *klass = COHERIQ_SOURCE_GET_CLASS (self);
+  g_autoptr (GError) cause = NULL;
+
+  if (module != NULL && klass->load_module != NULL &&
+      klass->load_module (self, module, folder, &cause))
+    return TRUE;
+
+  if (cause != NULL)
+    g_propagate_error (error, g_steal_pointer (&cause));
+  else
+    g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_LOAD,
+                 _("Its source failed to load it, and gave no reason"));
+
+  return FALSE;
+}

@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <coheriq/core/coheriq-engine-info.h>
+#include <gio/gio.h>
+
+G_BEGIN_DECLS
+
+#define COHERIQ_TYPE_SOURCE (coheriq_source_get_type ())
+
+COHERIQ_AVAILABLE_IN_1_0
+G_DECLARE_DERIVABLE_TYPE (CoheriqSource, coheriq_source, COHERIQ, SOURCE, GObject)
+
+/**
+ * CoheriqSourceClass:
+ * @parent_class: the parent class
+ * @list_engines: describes the engines that the source offers for a domain
+ * @load_module: runs a module, which materializes an engine or a domain
+ *
+ * The virtual functions of a [class@Source].
+ */
+struct _CoheriqSourceClass
+{
+  GObjectClass parent_class;
+
+  void (*list_engines) (CoheriqSource *self, const char *domain, GListStore *engines);
+  gboolean (*load_module) (CoheriqSource *self,
+                           const char *module,
+                           const char *folder,
+                           GError **error);
+
+  /*< private >*/
+  gpointer padding[8];
+};
+
+COHERIQ_AVAILABLE_IN_1_0
+void coheriq_add_source (CoheriqSource *source, const char *loader);
+
+G_END_DECLS

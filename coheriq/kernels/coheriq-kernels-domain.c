@@ -1,0 +1,74 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "config.h"
+
+#include "coheriq-kernels-walk-private.h"
+#include "reference/reference.h"
+
+/**
+ * CoheriqKernelsDomain:
+ *
+ * The `kernels` domain, from which its engines derive.
+ *
+ * Each method checks its arguments and then walks the lineage from the entry that it is called on.
+ * An engine that fails with `UNSUPPORTED`, `UNAVAILABLE` or `FAILED` hands the call on to the next
+ * one. It may do so only before it has written, queued or sent anything.
+ *
+ * Since: 1.0
+ */
+
+#define SLOT(type, name, params, args) \
+  { #name, G_STRUCT_OFFSET (CoheriqKernelsDomainClass, name), NULL },
+#define INSTALL(type, name, params, args) klass->name = coheriq_kernels_reference_##name;
+
+static CoheriqSlot slots[] = { COHERIQ_FOR_EACH_CANDIDATE (
+    COHERIQ_KERNELS_CANDIDATES, SLOT, CoheriqKernelsDomain) };
+
+static void
+define_domain (GType type)
+{
+  /* The class candidate goes by its class's name. */
+  slots[0].name = "Array";
+
+  coheriq_define_domain (type, "kernels", "COHERIQ_KERNELS", COHERIQ_KERNELS_DOMAIN_VERSION, slots,
+                         G_N_ELEMENTS (slots));
+}
+
+G_DEFINE_TYPE_WITH_CODE (CoheriqKernelsDomain,
+                         coheriq_kernels_domain,
+                         COHERIQ_TYPE_DOMAIN,
+                         define_domain (g_define_type_id))
+
+static void
+coheriq_kernels_domain_class_init (CoheriqKernelsDomainClass *klass)
+{
+  COHERIQ_FOR_EACH_CANDIDATE (COHERIQ_KERNELS_CANDIDATES, INSTALL, CoheriqKernelsDomain)
+}
+
+static void
+coheriq_kernels_domain_init (CoheriqKernelsDomain *self)
+{
+}
+
+const char *
+coheriq_kernels_get_candidate_name (gsize class_offset)
+{
+  return slots[(class_offset - slots[0].class_offset) / sizeof (GCallback)].name;
+}
+
+/* Returns the head of the active lineage, settling the domain for a use of @candidate. */
+CoheriqKernelsDomain *
+coheriq_kernels_use (const char *candidate, GError **error)
+{
+  static CoheriqEngine *active;
+  CoheriqEngine *head = __atomic_load_n (&active, __ATOMIC_ACQUIRE);
+
+  if (G_UNLIKELY (head == NULL))
+    {
+      head = coheriq_use_domain (COHERIQ_KERNELS_TYPE_DOMAIN, candidate, error);
+      if (head != NULL)
+        __atomic_store_n (&active, head, __ATOMIC_RELEASE);
+    }
+
+  return (CoheriqKernelsDomain *) head;
+}

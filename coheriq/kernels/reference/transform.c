@@ -1,0 +1,148 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Radix-2 butterflies for a power of two. Any other length becomes a convolution of such a length,
+ * by Bluestein's identity 2jk = j² + k² − (k − j)², so every length costs O(n log n). */
+
+#include "config.h"
+
+#include "operands.h"
+#include "transform.h"
+
+static inline Number
+product (Number a, Number b)
+{
+  return times (COHERIQ_KERNELS_DTYPE_COMPLEX128, a, b);
+}
+
+static inline Number
+conjugate (Number a)
+{
+  return (Number){ a.re, -a.im };
+}
+
+/* Returns exp(−2πi·k/n), for k < n. Whole quarter turns are taken out first, and are exact. */
+static Number
+root_of_unity (gsize k, gsize n)
+{
+  gsize quarters = 4 * k / n;
+  double angle = G_PI_2 * (double) (4 * k % n) / (double) n;
+  Number root = { cos (angle), -sin (angle) };
+
+  for (; quarters > 0; quarters--)
+    root = (Number){ root.im, -root.re };
+
+  return root;
+}
+
+static void
+reverse_index_bits (Number *data, gsize n)
+{
+  for (gsize i = 1, reversed = 0; i < n; i++)
+    {
+      gsize bit = n / 2;
+
+      for (; (reversed & bit) != 0; bit /= 2)
+        reversed ^= bit;
+      reversed |= bit;
+
+      if (i < reversed)
+        {
+          Number held = data[i];
+
+          data[i] = data[reversed];
+          data[reversed] = held;
+        }
+    }
+}
+
+static void
+run_butterflies (const Transform *self, Number *data)
+{
+  gsize n = self->padded;
+
+  reverse_index_bits (data, n);
+
+  for (gsize half = 1, step = n / 2; half < n; half *= 2, step /= 2)
+    for (gsize start = 0; start < n; start += 2 * half)
+      for (gsize k = 0; k < half; k++)
+        {
+          Number even = data[start + k];
+          Number odd = product (data[start + half + k], self->roots[k * step]);
+
+          data[start + k] = add (even, odd);
+          data[start + half + k] = subtract (even, odd);
+        }
+}
+
+static void
+prepare_chirp (Transform *self)
+{
+  gsize n = self->length;
+
+  /* The squares are kept modulo 2n, where they stay exact. */
+  for (gsize k = 0, square = 0; k < n; square = (square + 2 * k + 1) % (2 * n), k++)
+    {
+      self->chirp[k] = root_of_unity (square, 2 * n);
+      self->filter[k] = scale (1.0 / (double) self->padded, conjugate (self->chirp[k]));
+      if (k > 0)
+        self->filter[self->padded - k] = self->filter[k];
+    }
+
+  run_butterflies (self, self->filter);
+}
+
+gboolean
+transform_init (Transform *self, gsize length, GError **error)
+{
+  gboolean is_power_of_two = (length & (length - 1)) == 0;
+  gsize padded = is_power_of_two ? length : (gsize) 1 << g_bit_storage (2 * length - 2);
+
+  self->length = length;
+  self->padded = padded;
+  self->data = scratch_new (padded + padded / 2 + (is_power_of_two ? 0 : padded + length), error);
+  if (self->data == NULL)
+    return FALSE;
+
+  self->roots = self->data + padded;
+  for (gsize k = 0; k < padded / 2; k++)
+    self->roots[k] = root_of_unity (k, padded);
+
+  if (!is_power_of_two)
+    {
+      self->filter = self->roots + padded / 2;
+      self->chirp = self->filter + padded;
+      prepare_chirp (self);
+    }
+
+  return TRUE;
+}
+
+void
+transform_run (Transform *self)
+{
+  Number *data = self->data;
+
+  if (self->chirp == NULL)
+    {
+      run_butterflies (self, data);
+      return;
+    }
+
+  for (gsize k = 0; k < self->padded; k++)
+    data[k] = k < self->length ? product (data[k], self->chirp[k]) : (Number){ 0 };
+  run_butterflies (self, data);
+
+  /* Conjugating before and after turns the forward transform into the inverse. */
+  for (gsize k = 0; k < self->padded; k++)
+    data[k] = conjugate (product (data[k], self->filter[k]));
+  run_butterflies (self, data);
+
+  for (gsize k = 0; k < self->length; k++)
+    data[k] = product (conjugate (data[k]), self->chirp[k]);
+}
+
+void
+transform_clear (Transform *self)
+{
+  g_clear_pointer (&self->data, g_free);
+}

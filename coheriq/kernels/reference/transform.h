@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include "number.h"
+
+/* A discrete Fourier transform of one length. Fill the first `length` elements of `data`, run it,
+ * and read them back. */
+typedef struct
+{
+  gsize length;
+  Number *data;
+
+  /* The power of two that the butterflies work on, and its roots of unity. */
+  gsize padded;
+  Number *roots;
+
+  /* Only where the length is no power of two. */
+  Number *chirp;
+  Number *filter;
+} Transform;
+
+gboolean transform_init (Transform *self, gsize length, GError **error);
+
+void transform_run (Transform *self);
+
+void transform_clear (Transform *self);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Transform, transform_clear)

@@ -1,0 +1,3 @@
+select_headers = []
+
+select_sources = files('coheriq-auto.c')

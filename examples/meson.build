@@ -1,0 +1,8 @@
+# Each example adds its name, if what it needs was found.
+built_examples = []
+
+if get_option('examples').allowed()
+  foreach example : ['hello', 'melspec', 'heat', 'viewer']
+    subdir(example)
+  endforeach
+endif
