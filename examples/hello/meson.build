@@ -11,6 +11,22 @@ foreach file : ['hello.domain', 'loud.plugin', 'polite.plugin', 'herald.plugin']
   runtime_targets += fs.copyfile(file)
 endforeach
 
+if have_introspection
+  hello_gir = gnome.generate_gir(
+    libhello,
+    sources: ['hello.h', 'hello.c', 'hello-doc.c'],
+    namespace: 'Hello',
+    nsversion: '1',
+    header: 'hello.h',
+    includes: coheriq_gir[0],
+    dependencies: coheriq_dep,
+    extra_args: ['--warn-all', '--quiet'],
+    fatal_warnings: true,
+  )
+  typelib_dirs += meson.current_build_dir()
+  runtime_targets += hello_gir[1]
+endif
+
 # Makes this folder the domain's own on the build tree's search path.
 run_command('ln', '-sfn', meson.current_build_dir(), build_engines_dir / 'hello', check: true)
 program_dirs += meson.current_build_dir()
