@@ -74,6 +74,7 @@ runtime_targets = []
 subdir('coheriq')
 subdir('engines')
 subdir('introspection')
+subdir('introspection/vapi')
 subdir('examples')
 subdir('tools')
 subdir('po')
