@@ -11,4 +11,6 @@ const CoheriqEngineRecord *coheriq_engine_get_record (CoheriqEngine *self);
 
 gboolean coheriq_engine_has_chosen_circuit (CoheriqEngine *self);
 
+void coheriq_engine_set_activating (CoheriqEngine *self, gboolean is_activating);
+
 const char *const *coheriq_engine_type_get_declared_overrides (GType type);

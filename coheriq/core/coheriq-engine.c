@@ -71,6 +71,7 @@ typedef struct
   const CoheriqEngineRecord *record;
   CoheriqEngine *next;
   char *circuit;
+  gboolean is_activating;
 
   /* By word of the class structure: the first implementation at or after this entry. */
   const CoheriqImplementation **table;
@@ -237,6 +238,32 @@ gboolean
 coheriq_engine_has_chosen_circuit (CoheriqEngine *self)
 {
   return private_of (self)->circuit != NULL;
+}
+
+void
+coheriq_engine_set_activating (CoheriqEngine *self, gboolean is_activating)
+{
+  private_of (self)->is_activating = is_activating;
+}
+
+/**
+ * coheriq_engine_is_activating:
+ * @self: an engine
+ *
+ * Tells [vfunc@Engine.check] whether its lineage is being activated, or only inspected. A check
+ * that must do something lasting to configure later entries, such as joining other processes, does
+ * it only in the first case.
+ *
+ * Returns: whether the lineage is being activated
+ *
+ * Since: 1.0
+ */
+gboolean
+coheriq_engine_is_activating (CoheriqEngine *self)
+{
+  g_return_val_if_fail (is_lineage_entry (self), FALSE);
+
+  return private_of (self)->is_activating;
 }
 
 static G_DEFINE_QUARK (coheriq-declared-overrides, declared_overrides)

@@ -65,6 +65,9 @@ COHERIQ_AVAILABLE_IN_1_0
 gboolean coheriq_engine_check_lineage (CoheriqEngine *self, GError **error);
 
 COHERIQ_AVAILABLE_IN_1_0
+gboolean coheriq_engine_is_activating (CoheriqEngine *self);
+
+COHERIQ_AVAILABLE_IN_1_0
 GListModel *coheriq_engine_list_circuits (CoheriqEngine *self, GError **error);
 
 COHERIQ_AVAILABLE_IN_1_0

@@ -96,6 +96,9 @@ coheriq_lineage_activate (CoheriqEngine *head, GError **error)
 {
   g_autoptr (GList) entries = coheriq_engine_get_lineage (head);
 
+  for (GList *link = entries; link != NULL; link = link->next)
+    coheriq_engine_set_activating (link->data, TRUE);
+
   if (!coheriq_engine_check_lineage (head, error))
     return FALSE;
 
@@ -119,6 +122,9 @@ coheriq_lineage_activate (CoheriqEngine *head, GError **error)
 
       return FALSE;
     }
+
+  for (GList *link = entries; link != NULL; link = link->next)
+    coheriq_engine_set_activating (link->data, FALSE);
 
   return TRUE;
 }
