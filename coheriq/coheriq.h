@@ -15,3 +15,5 @@
 #include <coheriq/core/coheriq-error.h>
 #include <coheriq/core/coheriq-source.h>
 #include <coheriq/core/coheriq-version.h>
+#include <coheriq/select/coheriq-declarations.h>
+#include <coheriq/select/coheriq-workload.h>

@@ -1,0 +1,212 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* What domains, engines and bindings tell measured selection about themselves. */
+
+#include "config.h"
+
+#include "coheriq-declarations-private.h"
+#include "coheriq/core/coheriq-lock-private.h"
+
+typedef struct
+{
+  CoheriqWorkloadsFunc func;
+  gpointer user_data;
+  GDestroyNotify destroy;
+  GStrv helper;
+  GHashTable *excluded;
+} Declarations;
+
+/* All guarded by the lock. */
+static GHashTable *by_domain;
+static GStrv common_helper;
+static GHashTable *watched_files;
+
+/* Takes the lock, which the caller gives back. */
+static Declarations *
+lock_declarations (const char *domain)
+{
+  Declarations *found;
+
+  coheriq_lock ();
+
+  if (by_domain == NULL)
+    by_domain = g_hash_table_new (g_str_hash, g_str_equal);
+
+  found = g_hash_table_lookup (by_domain, domain);
+  if (found == NULL)
+    {
+      found = g_new0 (Declarations, 1);
+      found->excluded = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+      g_hash_table_insert (by_domain, g_strdup (domain), found);
+    }
+
+  return found;
+}
+
+/**
+ * coheriq_set_workloads:
+ * @domain: a domain's name
+ * @func: (scope notified) (closure user_data) (destroy destroy): makes its workloads
+ * @user_data: data for @func
+ * @destroy: (nullable): frees @user_data, if a later call replaces @func
+ *
+ * Supplies the workloads by which a domain's engines are verified, probed and chosen. @func is
+ * called in helper processes alone, so this costs other programs nothing.
+ *
+ * Call it where the domain is defined, before or after that: for a typed domain, in the type code
+ * of `COHERIQ_DEFINE_DOMAIN_WITH_CODE()`.
+ *
+ * Since: 1.0
+ */
+void
+coheriq_set_workloads (const char *domain,
+                       CoheriqWorkloadsFunc func,
+                       gpointer user_data,
+                       GDestroyNotify destroy)
+{
+  Declarations *declarations;
+  Declarations old;
+
+  g_return_if_fail (domain != NULL);
+  g_return_if_fail (func != NULL);
+
+  declarations = lock_declarations (domain);
+  old = *declarations;
+  declarations->func = func;
+  declarations->user_data = user_data;
+  declarations->destroy = destroy;
+  coheriq_unlock ();
+
+  if (old.destroy != NULL)
+    old.destroy (old.user_data);
+}
+
+/* Returns NULL for a domain that has no workloads. */
+CoheriqWorkloadsFunc
+coheriq_get_workloads_func (const char *domain, gpointer *user_data)
+{
+  const Declarations *declarations = lock_declarations (domain);
+  CoheriqWorkloadsFunc func = declarations->func;
+
+  if (user_data != NULL)
+    *user_data = declarations->user_data;
+  coheriq_unlock ();
+
+  return func;
+}
+
+/**
+ * coheriq_set_helper:
+ * @domain: (nullable): a domain's name, or %NULL for every domain that has no helper of its own
+ * @argv: (nullable) (array zero-terminated=1) (element-type filename): a command line, or %NULL for
+ *   the default
+ *
+ * Sets the command that starts the helper processes in which engines are verified and timed. The
+ * default is `coheriq helper`, found relative to the library.
+ *
+ * A helper has to load the domain. It finds one that has a description file, and a typed one that
+ * lies in a shared library. For another, end the command with `--module NAME`, a Python module that
+ * defines the domain, and `--folder PATH` if that is not on Python's path; or with `--library PATH
+ * --type-function NAME`.
+ *
+ * Since: 1.0
+ */
+void
+coheriq_set_helper (const char *domain, const char *const *argv)
+{
+  GStrv *helper;
+
+  g_return_if_fail (argv == NULL || argv[0] != NULL);
+
+  if (domain == NULL)
+    coheriq_lock ();
+  helper = domain != NULL ? &lock_declarations (domain)->helper : &common_helper;
+  g_strfreev (*helper);
+  *helper = g_strdupv ((GStrv) argv);
+  coheriq_unlock ();
+}
+
+/* Returns a copy of the command line, or NULL for the default. */
+GStrv
+coheriq_get_helper (const char *domain)
+{
+  const Declarations *declarations = lock_declarations (domain);
+  GStrv argv = g_strdupv (declarations->helper != NULL ? declarations->helper : common_helper);
+
+  coheriq_unlock ();
+
+  return argv;
+}
+
+/**
+ * coheriq_exclude_from_auto:
+ * @domain: a domain's name
+ * @engine: the name of one of its engines
+ *
+ * Declares that @engine, and every engine that has it as a base, is never chosen automatically, and
+ * is probed only when named. It is `X-Coheriq-Auto=false` for an engine that has no plugin file:
+ * call it where the engine is defined.
+ *
+ * Since: 1.0
+ */
+void
+coheriq_exclude_from_auto (const char *domain, const char *engine)
+{
+  g_return_if_fail (domain != NULL);
+  g_return_if_fail (engine != NULL);
+
+  g_hash_table_add (lock_declarations (domain)->excluded, g_strdup (engine));
+  coheriq_unlock ();
+}
+
+gboolean
+coheriq_is_excluded_from_auto (const char *domain, const char *engine)
+{
+  gboolean is_excluded = g_hash_table_contains (lock_declarations (domain)->excluded, engine);
+
+  coheriq_unlock ();
+
+  return is_excluded;
+}
+
+/**
+ * coheriq_watch_file:
+ * @path: (type filename): a file
+ *
+ * Declares that @path is part of the domain or engine that is being loaded, so that its figures are
+ * measured again when the file changes. Shared libraries and plugin files are watched anyway; a
+ * language binding calls this with the file of each module that defines a domain or an engine.
+ *
+ * Since: 1.0
+ */
+void
+coheriq_watch_file (const char *path)
+{
+  char *absolute;
+
+  g_return_if_fail (path != NULL);
+
+  absolute = g_canonicalize_filename (path, NULL);
+
+  coheriq_lock ();
+  if (watched_files == NULL)
+    watched_files = g_hash_table_new (g_str_hash, g_str_equal);
+  if (!g_hash_table_contains (watched_files, absolute))
+    g_hash_table_add (watched_files, g_steal_pointer (&absolute));
+  coheriq_unlock ();
+
+  g_free (absolute);
+}
+
+/* The caller frees the list, and not the paths. */
+GList *
+coheriq_get_watched_files (void)
+{
+  GList *paths;
+
+  coheriq_lock ();
+  paths = watched_files != NULL ? g_hash_table_get_keys (watched_files) : NULL;
+  coheriq_unlock ();
+
+  return paths;
+}
