@@ -2,7 +2,7 @@
 built_examples = []
 
 if get_option('examples').allowed()
-  foreach example : ['hello', 'vala', 'melspec', 'heat', 'viewer']
+  foreach example : ['hello', 'vala', 'common', 'melspec', 'heat', 'viewer']
     subdir(example)
   endforeach
 endif
