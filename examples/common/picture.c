@@ -18,6 +18,7 @@
 #define TICK_LENGTH 5
 #define BAR_GAP 20
 #define BAR_WIDTH 16
+#define BAR_STEPS 256
 
 typedef struct
 {
@@ -138,16 +139,16 @@ draw_cells (cairo_t *cr, const Picture *picture, const cairo_rectangle_t *box)
 static void
 draw_colour_bar (cairo_t *cr, const PictureAxis *axis, const cairo_rectangle_t *box)
 {
-  float ramp[256];
+  float ramp[BAR_STEPS];
   const Picture bar = {
     .values = ramp,
     .n_x = 1,
-    .n_y = G_N_ELEMENTS (ramp),
+    .n_y = BAR_STEPS,
     .y_stride = 1,
-    .colour = { .end = G_N_ELEMENTS (ramp) - 1 },
+    .colour = { .end = BAR_STEPS - 1 },
   };
 
-  for (gsize i = 0; i < G_N_ELEMENTS (ramp); i++)
+  for (gsize i = 0; i < BAR_STEPS; i++)
     ramp[i] = (float) i;
 
   draw_cells (cr, &bar, box);
