@@ -86,11 +86,14 @@ publish (CoheriqDomainRecord *domain, CoheriqEngine *head)
   for (guint i = 0; i < domain->candidates->len; i++)
     {
       const CoheriqCandidate *candidate = domain->candidates->pdata[i];
+      const CoheriqImplementation *winner;
 
-      if (candidate->current != NULL)
-        __atomic_store_n (candidate->current,
-                          coheriq_engine_get_implementation (head, candidate->class_offset),
-                          __ATOMIC_RELEASE);
+      if (candidate->current == NULL)
+        continue;
+
+      winner = coheriq_engine_get_implementation (head, candidate->class_offset);
+      __atomic_store_n (&candidate->current->engine, winner->engine, __ATOMIC_RELAXED);
+      __atomic_store_n (&candidate->current->function, winner->function, __ATOMIC_RELEASE);
     }
 
   __atomic_store_n (&domain->active, head, __ATOMIC_RELEASE);

@@ -162,12 +162,12 @@
 #define _COHERIQ_FIND_ERROR(type, name) \
   error_argument_ = _Generic (name, GError **: &name, default: error_argument_);
 
-#define _COHERIQ_RUN(implementation, TypeName, type, ...)                                      \
-  ((type (*) (TypeName * _COHERIQ_MORE_PARAMS (__VA_ARGS__))) (implementation)->function)      \
-    ((TypeName *) (implementation)->engine _COHERIQ_MORE_ARGS (__VA_ARGS__))
+#define _COHERIQ_RUN(function, engine, TypeName, type, ...)                 \
+  ((type (*) (TypeName * _COHERIQ_MORE_PARAMS (__VA_ARGS__))) (function)) \
+    ((TypeName *) (engine) _COHERIQ_MORE_ARGS (__VA_ARGS__))
 
-/* Until the domain is settled, the published implementation is the one that settles it, so the
- * public function needs no test. */
+/* Until the domain is settled, the published function is one that settles it and ignores its
+ * instance, so the public function needs no test, and no torn pair does harm. */
 #define _COHERIQ_DISPATCH(TypeName, prefix, type, name, ...)                                    \
   static type prefix##_domain_real_##name (TypeName *self _COHERIQ_MORE_PARAMS (__VA_ARGS__));   \
                                                                                                  \
@@ -186,18 +186,18 @@
     return prefix##_##name (_COHERIQ_ARGS (__VA_ARGS__));                                        \
   }                                                                                              \
                                                                                                  \
-  static const CoheriqImplementation prefix##_##name##_unsettled_ = {                            \
+  static CoheriqImplementation prefix##_##name##_current_ = {                                    \
     G_CALLBACK (prefix##_##name##_first_use_), NULL, NULL                                        \
   };                                                                                             \
-  static const CoheriqImplementation *prefix##_##name##_current_ = &prefix##_##name##_unsettled_; \
                                                                                                  \
   type                                                                                           \
   prefix##_##name (_COHERIQ_PARAMS (__VA_ARGS__))                                                \
   {                                                                                              \
-    const CoheriqImplementation *found_ =                                                        \
-      __atomic_load_n (&prefix##_##name##_current_, __ATOMIC_ACQUIRE);                           \
+    CoheriqImplementation *pair_ = &prefix##_##name##_current_;                                  \
+    GCallback function_ = __atomic_load_n (&pair_->function, __ATOMIC_ACQUIRE);                  \
+    CoheriqEngine *engine_ = __atomic_load_n (&pair_->engine, __ATOMIC_RELAXED);                 \
                                                                                                  \
-    return _COHERIQ_RUN (found_, TypeName, type, __VA_ARGS__);                                   \
+    return _COHERIQ_RUN (function_, engine_, TypeName, type, __VA_ARGS__);                       \
   }                                                                                              \
                                                                                                  \
   type                                                                                           \
@@ -206,7 +206,7 @@
     const CoheriqImplementation *found_ = coheriq_engine_get_implementation (                    \
       (CoheriqEngine *) self, G_STRUCT_OFFSET (TypeName##Class, name));                          \
                                                                                                  \
-    return _COHERIQ_RUN (found_, TypeName, type, __VA_ARGS__);                                   \
+    return _COHERIQ_RUN (found_->function, found_->engine, TypeName, type, __VA_ARGS__);         \
   }
 
 /* clang-format on */

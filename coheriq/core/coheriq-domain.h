@@ -38,12 +38,13 @@ GStrv coheriq_domain_list_candidates (CoheriqDomain *self);
 
 /* What COHERIQ_DEFINE_DOMAIN () is made of, for a domain that writes its own public functions. */
 
-/* A typed candidate. If `current` is not NULL, activation publishes the winner there. */
+/* A typed candidate. If `current` is not NULL, activation publishes the winner there: first its
+ * engine, and then, with release order, its function. */
 typedef struct
 {
   const char *name;
   gsize class_offset;
-  const CoheriqImplementation **current;
+  CoheriqImplementation *current;
 } CoheriqSlot;
 
 COHERIQ_AVAILABLE_IN_1_0

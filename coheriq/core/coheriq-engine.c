@@ -266,19 +266,24 @@ coheriq_engine_is_activating (CoheriqEngine *self)
   return private_of (self)->is_activating;
 }
 
-static G_DEFINE_QUARK (coheriq-declared-overrides, declared_overrides)
+static GQuark
+declared_overrides_quark (void)
+{
+  return g_quark_from_static_string ("coheriq-declared-overrides");
+}
 
-    /**
-     * coheriq_engine_class_override:
-     * @klass: an engine's class, during its initialization
-     * @candidate: a candidate's name
-     *
-     * Declares that the engine overrides @candidate. That is needed only where the engine's slot
-     * holds the same pointer as its parent's, since any other slot counts as an override.
-     *
-     * Since: 1.0
-     */
-    void coheriq_engine_class_override (CoheriqEngineClass *klass, const char *candidate)
+/**
+ * coheriq_engine_class_override:
+ * @klass: an engine's class, during its initialization
+ * @candidate: a candidate's name
+ *
+ * Declares that the engine overrides @candidate. That is needed only where the engine's slot
+ * holds the same pointer as its parent's, since any other slot counts as an override.
+ *
+ * Since: 1.0
+ */
+void
+coheriq_engine_class_override (CoheriqEngineClass *klass, const char *candidate)
 {
   GPtrArray *names;
 

@@ -4,4 +4,6 @@
 
 #include "coheriq-error.h"
 
-G_DEFINE_QUARK (coheriq - error - quark, coheriq_error)
+/* clang-format off */
+G_DEFINE_QUARK (coheriq-error-quark, coheriq_error)
+/* clang-format on */

@@ -117,7 +117,8 @@ coheriq_load_bases (CoheriqDomainRecord *domain,
       base = coheriq_search_load (search, *names, &cause);
       if (base == NULL)
         {
-          if (cause->code == COHERIQ_ERROR_ENGINE)
+          /* A base that is still being built. */
+          if (cause != NULL && cause->code == COHERIQ_ERROR_ENGINE)
             cause->code = COHERIQ_ERROR_INHERITANCE;
           g_propagate_error (error, g_steal_pointer (&cause));
           return NULL;
@@ -179,36 +180,38 @@ run_code (Load *load, GError **error)
   return source != NULL && coheriq_source_load_module (source, info->module, folder, error);
 }
 
-static gboolean
+static const CoheriqEngineRecord *
 run_load (Load *load, GError **error)
 {
   CoheriqDomainRecord *domain = load->search->domain;
   CoheriqEngineInfo *info = load->info;
   g_autoptr (GPtrArray) bases = NULL;
+  const CoheriqEngineRecord *engine;
 
   if (info->problem != NULL)
     {
       g_propagate_error (error, g_error_copy (info->problem));
-      return FALSE;
+      return NULL;
     }
 
   if (load->depth >= COHERIQ_MAX_LINEAGE)
     {
       g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_INHERITANCE,
                    _("Its lineage is longer than the limit of %d"), COHERIQ_MAX_LINEAGE);
-      return FALSE;
+      return NULL;
     }
 
   bases = coheriq_load_bases (domain, info->name, coheriq_engine_info_get_bases (info), error);
   if (bases == NULL || !load_depends (load, error))
-    return FALSE;
+    return NULL;
 
   /* It may share its module with one of those. */
   if (coheriq_registry_lookup_engine (domain, info->name) == NULL && !run_code (load, error))
-    return FALSE;
+    return NULL;
 
-  if (coheriq_registry_lookup_engine (domain, info->name) != NULL)
-    return TRUE;
+  engine = coheriq_registry_lookup_engine (domain, info->name);
+  if (engine != NULL)
+    return engine;
 
   if (load->reported != NULL)
     g_propagate_error (error, g_steal_pointer (&load->reported));
@@ -216,7 +219,7 @@ run_load (Load *load, GError **error)
     g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_LOAD,
                  _("Its module “%s” registers no engine of that name"), info->module);
 
-  return FALSE;
+  return NULL;
 }
 
 static void
@@ -234,7 +237,7 @@ set_load_error (const CoheriqEngineInfo *info, const GError *cause, GError **err
                _("Engine “%s” (%s) failed to load: %s"), info->name, origin, message);
 }
 
-static gboolean
+static const CoheriqEngineRecord *
 load_from_catalog (CoheriqSearch *search, const char *name, GError **error)
 {
   Load load = { .outer = current_load,
@@ -242,29 +245,30 @@ load_from_catalog (CoheriqSearch *search, const char *name, GError **error)
                 .search = search };
   gboolean was_reserved = coheriq_registry_has_engine (search->domain, name);
   g_autoptr (GError) cause = NULL;
-  gboolean loaded;
+  const CoheriqEngineRecord *engine;
 
   load.info = g_hash_table_lookup (coheriq_search_get_catalog (search)->chosen, name);
   if (load.info == NULL || (was_reserved && load.info->library != NULL))
     {
       g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_ENGINE,
                    _("Engine “%s” is not materialized yet"), name);
-      return FALSE;
+      return NULL;
     }
 
   current_load = &load;
-  loaded = run_load (&load, &cause);
+  engine = run_load (&load, &cause);
   current_load = load.outer;
   g_clear_error (&load.reported);
 
-  if (!loaded)
+  if (engine == NULL)
     {
+      g_assert (cause != NULL);
       if (!was_reserved)
         coheriq_registry_withdraw_engine (search->domain, name);
       set_load_error (load.info, cause, error);
     }
 
-  return loaded;
+  return engine;
 }
 
 static CoheriqGate *
@@ -303,9 +307,9 @@ coheriq_search_load (CoheriqSearch *search, const char *name, GError **error)
       return NULL;
     }
 
-  if (coheriq_registry_lookup_engine (search->domain, name) != NULL ||
-      load_from_catalog (search, name, error))
-    engine = coheriq_registry_lookup_engine (search->domain, name);
+  engine = coheriq_registry_lookup_engine (search->domain, name);
+  if (engine == NULL)
+    engine = load_from_catalog (search, name, error);
 
   coheriq_gate_leave (gate);
 

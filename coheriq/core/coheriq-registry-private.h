@@ -18,7 +18,7 @@ typedef struct
   char *name;
   /* Both zero for a named candidate. */
   gsize class_offset;
-  const CoheriqImplementation **current;
+  CoheriqImplementation *current;
 } CoheriqCandidate;
 
 typedef struct

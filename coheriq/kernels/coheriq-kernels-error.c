@@ -4,4 +4,6 @@
 
 #include "coheriq-kernels-error.h"
 
-G_DEFINE_QUARK (coheriq - kernels - error - quark, coheriq_kernels_error)
+/* clang-format off */
+G_DEFINE_QUARK (coheriq-kernels-error-quark, coheriq_kernels_error)
+/* clang-format on */
