@@ -3,6 +3,8 @@
 
 import io
 import os
+import re
+import subprocess
 import sys
 from pathlib import Path
 
@@ -56,3 +58,20 @@ def source_dir():
 def build_dir(source_dir):
     tests = os.environ.get("G_TEST_BUILDDIR")
     return Path(tests).parent if tests else source_dir / "_build"
+
+
+@pytest.fixture(scope="session")
+def count_instructions():
+    """Runs a command, with some variables added, and gives a cost that no load can change."""
+
+    def count(*command, **variables):
+        report = subprocess.run(
+            ["valgrind", "--tool=callgrind", "--callgrind-out-file=/dev/null", *command],
+            env={**os.environ, **variables},
+            capture_output=True,
+            text=True,
+        )
+        assert report.returncode == 0, report.stderr
+        return int(re.search(r"Collected : (\d+)", report.stderr)[1])
+
+    return count

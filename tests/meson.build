@@ -31,6 +31,7 @@ pytest_args = ['-m', 'pytest', '--tap', '-p', 'no:cacheprovider', '--rootdir', m
 is_sanitized = get_option('b_sanitize') != 'none'
 
 foreach part : [
+  'plugins',
   'core',
   'cli',
   'kernels',
