@@ -1,0 +1,78 @@
+if get_option('simd').disabled()
+  subdir_done()
+endif
+
+# The width of each instruction set's vectors in bytes, and its flags.
+simd_sets = {'baseline': [16, []]}
+if host_machine.cpu_family() == 'x86_64'
+  foreach name, set : {'avx2': [32, ['-mavx2', '-mfma']], 'avx512': [64, ['-mavx512f', '-mavx512dq', '-mfma']]}
+    if cc.has_multi_arguments(set[1])
+      simd_sets += {name: set}
+    endif
+  endforeach
+endif
+
+# Compensated sums and NaN need arithmetic as it is written, whatever the builder's own flags say.
+simd_math_args = cc.get_supported_arguments('-fno-fast-math', '-ffp-contract=off', '-fno-math-errno')
+simd_loops_source = files('vector/loops.c')
+simd_loops = {}
+simd_libraries = []
+simd_args = []
+
+foreach name, set : simd_sets
+  libraries = []
+  foreach precision : [32, 64]
+    libraries += static_library(
+      'simd-@0@-@1@'.format(name, precision),
+      simd_loops_source,
+      c_args: [
+        set[1],
+        simd_math_args,
+        '-DSIMD_WIDTH=@0@'.format(set[0]),
+        '-DSIMD_PRECISION=@0@'.format(precision),
+        '-DSIMD_TABLE=simd_loops_@0@_@1@'.format(name, precision),
+      ],
+      gnu_symbol_visibility: 'hidden',
+      pic: true,
+    )
+  endforeach
+  simd_loops += {name: libraries}
+  simd_libraries += libraries
+  simd_args += '-DSIMD_HAVE_' + name.to_upper()
+endforeach
+
+# All that does not depend on which instruction sets are built.
+simd_common = static_library(
+  'simd-common',
+  'bell.c',
+  'divergent.c',
+  'elementwise.c',
+  'engine.c',
+  'host.c',
+  'pairs.c',
+  'pool.c',
+  'quota.c',
+  'reduction.c',
+  'scan.c',
+  'stencil.c',
+  c_args: [simd_math_args, cc.get_supported_arguments('-fno-plt')],
+  dependencies: [engine_dep, threads_dep],
+  gnu_symbol_visibility: 'hidden',
+  pic: true,
+)
+simd_instructions_source = files('instructions.c')
+simd_include = include_directories('.')
+
+simd_module = shared_module(
+  'simd',
+  simd_instructions_source,
+  c_args: simd_args,
+  link_whole: simd_common,
+  link_with: simd_libraries,
+  dependencies: [engine_dep, threads_dep],
+  kwargs: engine_module_options,
+)
+configure_file(input: 'simd.plugin.in', output: 'simd.plugin', kwargs: engine_plugin_options)
+
+runtime_targets += simd_module
+built_engines += 'simd'

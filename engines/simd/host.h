@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <glib.h>
+
+#define SIMD_MAX_THREADS 1024
+
+gboolean simd_read_thread_request (guint *n_threads, GError **error);
+
+guint simd_count_allowed_cpus (void);
+
+gsize simd_get_cache_size (void);

@@ -1,0 +1,93 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+/* What the loops of several kernels share. */
+
+#include "machine.h"
+
+/* How many lanes of @out come before a vector's boundary. */
+INLINE size_t
+count_unaligned (const Real *out)
+{
+  return (-(uintptr_t) out % SIMD_WIDTH) / sizeof (Real);
+}
+
+/* Sets the lanes of @out from @begin to before @end, in order. @expression gives the `count` of
+ * them that start at lane `i`; no vector splits a complex number. A long run is stored aligned,
+ * and past the caches if @stream, unless the boundaries of vectors lie inside its numbers. */
+#define FILL(out, begin, end, parts, stream, expression)                            \
+  do                                                                                \
+    {                                                                               \
+      size_t i = (begin);                                                           \
+      size_t count = count_unaligned ((out) + i);                                   \
+      const size_t end_ = (end);                                                    \
+      const bool aligns_ = end_ - i >= (size_t) 16 * LANES && count % (parts) == 0; \
+                                                                                    \
+      if (aligns_ && count > 0)                                                     \
+        {                                                                           \
+          store_first ((out) + i, expression, count);                               \
+          i += count;                                                               \
+        }                                                                           \
+      count = LANES;                                                                \
+      if (aligns_ && (stream))                                                      \
+        {                                                                           \
+          for (; i + LANES <= end_; i += LANES)                                     \
+            store_streaming ((out) + i, expression);                                \
+          finish_streaming ();                                                      \
+        }                                                                           \
+      _Pragma ("GCC unroll 2") for (; i + LANES <= end_; i += LANES)                \
+          store ((out) + i, expression);                                            \
+      count = (end_ - i) % LANES;                                                   \
+      if (count > 0)                                                                \
+        store_first ((out) + i, expression, count);                                 \
+    }                                                                               \
+  while (0)
+
+#define LANE_REAL_PART(i, unused) (i & ~1)
+#define LANE_IMAGINARY_PART(i, unused) (i | 1)
+
+INLINE Vector
+multiply_complex_lanes (Vector x, Vector y)
+{
+  Vector crossed = SHUFFLE (x, x, LANE_XOR, 1) * SHUFFLE (y, y, LANE_IMAGINARY_PART, 0);
+  Ints real_signs = (Ints) splat_complex (-(Real) 0, 0);
+
+  return multiply_add (x, SHUFFLE (y, y, LANE_REAL_PART, 0),
+                       (Vector) ((Ints) crossed ^ real_signs));
+}
+
+/* Kahan's sum in each lane: within ε of the terms' magnitudes, however many they are. */
+typedef struct
+{
+  Vector sum;
+  Vector lost;
+} Total;
+
+INLINE void
+total_add (Total *total, Vector term)
+{
+  Vector corrected = term + total->lost;
+  Vector sum = total->sum + corrected;
+  Vector lost = corrected - (sum - total->sum);
+
+  /* What is lost from an infinite sum is NaN, and must not spoil it. */
+  total->lost = keep (is_finite (lost), lost);
+  total->sum = sum;
+}
+
+INLINE SimdNumber
+add_lanes (Vector v, size_t parts)
+{
+#if LANES > 8
+  v += SHUFFLE (v, v, LANE_XOR, 8);
+#endif
+#if LANES > 4
+  v += SHUFFLE (v, v, LANE_XOR, 4);
+#endif
+#if LANES > 2
+  v += SHUFFLE (v, v, LANE_XOR, 2);
+#endif
+
+  return parts == 2 ? (SimdNumber){ v[0], v[1] } : (SimdNumber){ (double) v[0] + v[1], 0 };
+}

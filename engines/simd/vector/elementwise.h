@@ -1,0 +1,121 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+/* One pass that reads each input and writes the output once. A real result has at most two
+ * roundings, and a complex product at most three in each part. */
+
+#include "common.h"
+
+INLINE void
+axpb (const SimdSpan *span, size_t n, size_t parts)
+{
+  const Real *x = span->x;
+  Real *out = span->out;
+  Vector a = splat ((Real) span->a);
+  Vector b = splat_complex ((Real) span->b, parts == 2 ? 0 : (Real) span->b);
+
+  FILL (out, 0, n * parts, parts, span->stream, multiply_add (a, load_first (x + i, count), b));
+}
+
+static void
+axpb_real (const SimdSpan *span, size_t n)
+{
+  axpb (span, n, 1);
+}
+
+static void
+axpb_complex (const SimdSpan *span, size_t n)
+{
+  axpb (span, n, 2);
+}
+
+static void
+axpy_real (const SimdSpan *span, size_t n)
+{
+  const Real *x = span->x;
+  Real *y = span->out;
+  Vector a = splat ((Real) span->a);
+
+  FILL (y, 0, n, 1, false, multiply_add (a, load_first (x + i, count), load_first (y + i, count)));
+}
+
+static void
+axpy_complex (const SimdSpan *span, size_t n)
+{
+  axpy_real (span, 2 * n);
+}
+
+static void
+multiply_real (const SimdSpan *span, size_t n)
+{
+  const Real *x = span->x;
+  const Real *y = span->y;
+  Real *out = span->out;
+
+  FILL (out, 0, n, 1, span->stream, load_first (x + i, count) * load_first (y + i, count));
+}
+
+static void
+multiply_complex (const SimdSpan *span, size_t n)
+{
+  const Real *x = span->x;
+  const Real *y = span->y;
+  Real *out = span->out;
+
+  FILL (out, 0, 2 * n, 2, span->stream,
+        multiply_complex_lanes (load_first (x + i, count), load_first (y + i, count)));
+}
+
+#define LANE_HALVED(i, unused) (i / 2)
+
+/* Reads @count numbers, each into two lanes. It may read all the @available ones. */
+INLINE Vector
+load_doubled (const Real *from, size_t count, size_t available)
+{
+  Vector v = available >= LANES ? load (from) : load_first (from, count);
+
+  return SHUFFLE (v, v, LANE_HALVED, 0);
+}
+
+static void
+multiply_complex_by_real (const SimdSpan *span, size_t n)
+{
+  const Real *x = span->x;
+  const Real *y = span->y;
+  Real *out = span->out;
+
+  FILL (out, 0, 2 * n, 2, span->stream,
+        load_first (x + i, count) * load_doubled (y + i / 2, count / 2, n - i / 2));
+}
+
+static void
+abs2_real (const SimdSpan *span, size_t n)
+{
+  const Real *x = span->x;
+  Real *out = span->out;
+
+  FILL (out, 0, n, 1, span->stream, load_first (x + i, count) * load_first (x + i, count));
+}
+
+#define LANE_OF_PART(i, part) (2 * i + (part))
+
+INLINE Vector
+load_squared_magnitudes (const Real *from, size_t count)
+{
+  Vector low = load_first (from, least (2 * count, LANES));
+  Vector high = 2 * count > LANES ? load_first (from + LANES, 2 * count - LANES) : splat (0);
+  Vector re = SHUFFLE (low, high, LANE_OF_PART, 0);
+  Vector im = SHUFFLE (low, high, LANE_OF_PART, 1);
+
+  return multiply_add (re, re, im * im);
+}
+
+static void
+abs2_complex (const SimdSpan *span, size_t n)
+{
+  const Real *x = span->x;
+  Real *out = span->out;
+
+  FILL (out, 0, n, 1, span->stream, load_squared_magnitudes (x + 2 * i, count));
+}

@@ -1,0 +1,147 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+/* A tile of 64 vectors of points stays in the first cache while each point of the task visits it.
+ * 1/r is the processor's estimate, refined to 3ε. That gives no finite sum for points that coincide
+ * or are out of its range, and such a visit is done again with a root and a division. A visit
+ * adds 32 terms in a row and joins a compensated total, so the error is below 32ε. */
+
+#include "common.h"
+
+#define PAIRS_TILE ((size_t) 64 * LANES)
+
+typedef struct
+{
+  Vector position[3];
+  Vector weight;
+  const Real *axes[3];
+  const Real *weights;
+} Visitor;
+
+static void
+transpose_points (const SimdPoints *points, const void *rows, size_t n)
+{
+  Real *axes = points->axes;
+  const Real *from = rows;
+
+  for (size_t i = 0; i < n; i++)
+    for (size_t axis = 0; axis < 3; axis++)
+      axes[axis * points->stride + i] = from[3 * i + axis];
+}
+
+INLINE Vector
+squared_distances (const Visitor *v, size_t j, size_t count)
+{
+  Vector x = v->position[0] - load_first (v->axes[0] + j, count);
+  Vector y = v->position[1] - load_first (v->axes[1] + j, count);
+  Vector z = v->position[2] - load_first (v->axes[2] + j, count);
+
+  return multiply_add (x, x, multiply_add (y, y, z * z));
+}
+
+/* What to multiply @estimate by to get ROOT_SCALE/√@squared. */
+#define ROOT_SCALE BY_PRECISION (2, 1)
+
+INLINE Vector
+root_correction (Vector squared, Vector estimate)
+{
+#if SIMD_PRECISION == 32
+  return multiply_add (-(squared * estimate), estimate, splat (3));
+#else
+  /* The series of 1/√(1 − e). */
+  Vector e = multiply_add (-(squared * estimate), estimate, splat (1));
+  Vector series = multiply_add (e, splat (35.0 / 128), splat (5.0 / 16));
+
+  series = multiply_add (e, series, splat (3.0 / 8));
+  series = multiply_add (e, series, splat (1.0 / 2));
+  return multiply_add (e, series, splat (1));
+#endif
+}
+
+/* The run is a whole number of pairs of vectors. */
+INLINE Vector
+visit_quickly (const Visitor *v, size_t begin, size_t end, bool is_weighted)
+{
+  Vector sums[2] = { 0 };
+  Vector farthest = splat (0);
+
+  for (size_t j = begin; j < end; j += (size_t) 2 * LANES)
+#pragma GCC unroll 2
+    for (size_t k = 0; k < 2; k++)
+      {
+        Vector squared = squared_distances (v, j + k * LANES, LANES);
+        Vector estimate = estimate_inverse_root (squared);
+        Vector term = is_weighted ? estimate * load (v->weights + j + k * LANES) : estimate;
+
+        sums[k] = multiply_add (term, root_correction (squared, estimate), sums[k]);
+        if (SIMD_PRECISION == 64)
+          farthest = larger (farthest, squared);
+      }
+
+  return choose (farthest > FLT_MAX, splat (NAN), (sums[0] + sums[1]) * (v->weight / ROOT_SCALE));
+}
+
+INLINE Vector
+exact_terms (const Visitor *v, size_t j, size_t count)
+{
+  Vector squared = squared_distances (v, j, count);
+  Vector weight = v->weights != NULL ? v->weight * load_first (v->weights + j, count) : v->weight;
+
+  return keep ((squared != 0) & first_lanes (count), weight / square_root (squared));
+}
+
+INLINE Vector
+visit_exactly (const Visitor *v, size_t begin, size_t end)
+{
+  Vector sums[2] = { 0 };
+
+  for (size_t j = begin; j < end; j += LANES)
+    {
+      Vector sum = sums[0] + exact_terms (v, j, least (end - j, LANES));
+
+      sums[0] = sums[1];
+      sums[1] = sum;
+    }
+
+  return sums[0] + sums[1];
+}
+
+INLINE Vector
+visit (const Visitor *v, size_t begin, size_t end)
+{
+  size_t even_end = end - (end - begin) % ((size_t) 2 * LANES);
+  Vector sum;
+
+  if (even_end == begin)
+    return visit_exactly (v, begin, end);
+
+  sum = v->weights != NULL ? visit_quickly (v, begin, even_end, true)
+                           : visit_quickly (v, begin, even_end, false);
+
+  return any (~is_finite (sum)) ? visit_exactly (v, begin, end)
+                                : sum + visit_exactly (v, even_end, end);
+}
+
+static double
+potential (const SimdPoints *points, size_t begin, size_t end)
+{
+  Visitor v = { .weights = points->weights };
+  Total total = { 0 };
+
+  for (size_t axis = 0; axis < 3; axis++)
+    v.axes[axis] = (const Real *) points->axes + axis * points->stride;
+
+  for (size_t tile = 0; tile < end; tile += PAIRS_TILE)
+    for (size_t i = begin > tile ? begin : tile + 1; i < end; i++)
+      {
+#pragma GCC unroll 3
+        for (size_t axis = 0; axis < 3; axis++)
+          v.position[axis] = splat (v.axes[axis][i]);
+        v.weight = splat (v.weights != NULL ? v.weights[i] : 1);
+
+        total_add (&total, visit (&v, tile, least (tile + PAIRS_TILE, i)));
+      }
+
+  return add_lanes (total.sum, 1).re;
+}

@@ -1,0 +1,138 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+/* The grid is one run of lanes, so vectors stay full and aligned at any width; one that holds the
+ * end of a row masks the neighbours across it. The rows above and below come from the cache, so
+ * memory sees one read and one write. A term meets at most five roundings of ε/2. */
+
+#include "common.h"
+
+typedef struct
+{
+  Vector a;
+  Vector b;
+  /* Each lane's number, modulo the width. */
+  Ints columns;
+  const Real *x;
+  /* These count lanes. The rows above and below are 0 away where they are missing. */
+  size_t parts;
+  size_t width;
+  size_t above;
+  size_t below;
+  size_t column;
+} Stencil;
+
+#define STENCIL_NARROW ((size_t) 4 * LANES)
+
+INLINE Vector
+stencil_combine (const Stencil *s, Vector centre, Vector sideways, Vector upright)
+{
+  return multiply_add (s->a, multiply_add (splat (-4), centre, sideways + upright), s->b * centre);
+}
+
+/* The column of each lane of the next vector. A wide row is first cut down to its two ends, whose
+ * columns fit in a lane. */
+INLINE Ints
+stencil_get_columns (const Stencil *s, size_t width)
+{
+  size_t rest = least (s->width - s->column, STENCIL_NARROW / 2);
+  size_t column = s->width == width || s->column < s->parts ? s->column : width - rest;
+  Ints columns = s->columns + (Int) column;
+
+  return columns - ((columns >= (Int) width) & (Int) width);
+}
+
+INLINE Vector
+stencil_next (Stencil *s, size_t i, size_t count)
+{
+  const Real *x = s->x + i;
+  Vector centre = load_first (x, count);
+  Vector left = load_first (x - s->parts, count);
+  Vector right = load_first (x + s->parts, count);
+  Vector upright = load_first (x - s->above, count) + load_first (x + s->below, count);
+
+  if (__builtin_expect (s->column >= s->parts && s->column + LANES + s->parts <= s->width, true))
+    s->column += count;
+  else
+    {
+      size_t width = least (s->width, STENCIL_NARROW);
+      Ints columns = stencil_get_columns (s, width);
+
+      left = choose (columns < (Int) s->parts, centre, left);
+      right = choose (columns >= (Int) (width - s->parts), centre, right);
+      s->column += count;
+      while (s->column >= s->width)
+        s->column -= s->width;
+    }
+
+  return stencil_combine (s, centre, left + right, upright);
+}
+
+/* For the grid's first and last elements, which have a side that may not be read. */
+static inline void
+stencil_corner (const Stencil *s, Real *out, size_t at, size_t size)
+{
+  bool is_wide = s->width > s->parts;
+
+  for (size_t i = at; i < at + s->parts; i++)
+    {
+      Real left = s->x[at > 0 && is_wide ? i - s->parts : i];
+      Real right = s->x[at == 0 && is_wide ? i + s->parts : i];
+      Real above = s->x[i >= s->width ? i - s->width : i];
+      Real below = s->x[i + s->width < size ? i + s->width : i];
+
+      out[i] = stencil_combine (s, splat (s->x[i]), splat (left + right), splat (above + below))[0];
+    }
+}
+
+INLINE void
+laplacian (
+    const SimdSpan *span, size_t n_rows, size_t width, size_t begin, size_t end, size_t parts)
+{
+  Stencil s = {
+    splat ((Real) span->a), splat ((Real) span->b), LANE_NUMBERS, span->x, parts, width
+  };
+  Real *out = span->out;
+  size_t size = n_rows * width;
+
+  if (width < LANES)
+    for (Int multiple = (Int) width * LANES / 2; multiple >= (Int) width; multiple /= 2)
+      s.columns -= (s.columns >= multiple) & multiple;
+
+  if (begin == 0)
+    {
+      stencil_corner (&s, out, 0, size);
+      begin = parts;
+    }
+  if (end == size)
+    {
+      end -= parts;
+      stencil_corner (&s, out, end, size);
+    }
+
+  /* The first row, those in the middle, and the last. */
+  s.column = begin < width ? begin : begin % width;
+  while (begin < end)
+    {
+      size_t stop;
+
+      s.above = begin < width ? 0 : width;
+      s.below = begin < size - width ? width : 0;
+      stop = least (end, s.above == 0 ? width : size - s.below);
+      FILL (out, begin, stop, 1, span->stream, stencil_next (&s, i, count));
+      begin = stop;
+    }
+}
+
+static void
+laplacian_real (const SimdSpan *span, size_t n_rows, size_t n_columns, size_t begin, size_t end)
+{
+  laplacian (span, n_rows, n_columns, begin, end, 1);
+}
+
+static void
+laplacian_complex (const SimdSpan *span, size_t n_rows, size_t n_columns, size_t begin, size_t end)
+{
+  laplacian (span, n_rows, 2 * n_columns, 2 * begin, 2 * end, 2);
+}
