@@ -4,6 +4,17 @@
 
 #include "coheriq-error.h"
 
-/* clang-format off */
-G_DEFINE_QUARK (coheriq-error-quark, coheriq_error)
-/* clang-format on */
+/**
+ * coheriq_error_quark:
+ *
+ * Gets the error domain `COHERIQ_ERROR`.
+ *
+ * Returns: the quark
+ *
+ * Since: 1.0
+ */
+GQuark
+coheriq_error_quark (void)
+{
+  return g_quark_from_static_string ("coheriq-error-quark");
+}

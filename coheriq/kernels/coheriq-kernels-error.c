@@ -4,6 +4,17 @@
 
 #include "coheriq-kernels-error.h"
 
-/* clang-format off */
-G_DEFINE_QUARK (coheriq-kernels-error-quark, coheriq_kernels_error)
-/* clang-format on */
+/**
+ * coheriq_kernels_error_quark:
+ *
+ * Gets the error domain `COHERIQ_KERNELS_ERROR`.
+ *
+ * Returns: the quark
+ *
+ * Since: 1.0
+ */
+GQuark
+coheriq_kernels_error_quark (void)
+{
+  return g_quark_from_static_string ("coheriq-kernels-error-quark");
+}
