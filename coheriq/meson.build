@@ -8,6 +8,7 @@ config.set_quoted('COHERIQ_LIBDIR', libdir)
 config.set_quoted('COHERIQ_LOCALEDIR_FROM_LIBDIR', localedir_from_libdir)
 config.set_quoted('COHERIQ_ENGINES_SUBDIR', engines_subdir)
 config.set('COHERIQ_PEAS_VERSION', peas_dep.version().split('.')[0].to_int())
+config.set_quoted('COHERIQ_PEAS_LIBDIR', peas_dep.get_variable('libdir', default_value: libdir))
 config.set_quoted('G_LOG_DOMAIN', 'Coheriq')
 configure_file(output: 'config.h', configuration: config)
 

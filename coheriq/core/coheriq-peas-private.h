@@ -5,3 +5,5 @@
 #include "coheriq-engine-info.h"
 
 gboolean coheriq_peas_load_library (CoheriqEngineInfo *info, GError **error);
+
+gboolean coheriq_peas_start_python (const char *folder, const char *module, GError **error);

@@ -4,13 +4,16 @@
  *
  * A C plugin is loaded as a PeasObjectModule, which is what a PeasEngine would do with it. Going
  * without the PeasEngine leaves the host application's default engine alone, lets a plugin load
- * another one, and lets a plugin that failed be tried again. */
+ * another one, and lets a plugin that failed be tried again.
+ *
+ * A PeasEngine has one use here: to start Python in a process that has no interpreter. */
 
 #include "config.h"
 
 #include "coheriq-engine-info-private.h"
 #include "coheriq-error.h"
 #include "coheriq-lock-private.h"
+#include "coheriq-paths-private.h"
 #include "coheriq-peas-private.h"
 
 #include <glib/gi18n-lib.h>
@@ -18,8 +21,12 @@
 
 #if COHERIQ_PEAS_VERSION >= 2
 #include <libpeas.h>
+#define PYTHON_LOADER "python"
+#define LOADERS_DIR COHERIQ_PEAS_LIBDIR "/libpeas-2/loaders"
 #else
 #include <libpeas/peas.h>
+#define PYTHON_LOADER "python3"
+#define LOADERS_DIR COHERIQ_PEAS_LIBDIR "/libpeas-1.0/loaders"
 #endif
 
 #define ENTRY_POINT "peas_register_types"
@@ -123,4 +130,61 @@ coheriq_peas_load_library (CoheriqEngineInfo *info, GError **error)
   coheriq_gate_leave (&library->gate);
 
   return loaded;
+}
+
+/* As with a C plugin, libpeas would only warn. Extension modules need the global symbols. */
+static gboolean
+open_python_loader (GError **error)
+{
+  const char *root = coheriq_getenv ("PEAS_PLUGIN_LOADERS_DIR");
+  g_autofree char *folder =
+      root != NULL ? g_build_filename (root, PYTHON_LOADER, NULL) : g_strdup (LOADERS_DIR);
+  g_autofree char *path = g_build_filename (folder, "lib" PYTHON_LOADER "loader.so", NULL);
+  g_autoptr (GError) cause = NULL;
+  GModule *handle = g_module_open_full (path, 0, &cause);
+
+  if (handle == NULL)
+    {
+      g_set_error (
+          error, COHERIQ_ERROR, COHERIQ_ERROR_LOAD,
+          _("It needs libpeas’s Python loader, which is not installed or does not work: %s"),
+             cause->message);
+      return FALSE;
+    }
+
+  g_module_make_resident (handle);
+  return TRUE;
+}
+
+/* Starts Python for good, by loading the plugin @module, which is alone in @folder. */
+gboolean
+coheriq_peas_start_python (const char *folder, const char *module, GError **error)
+{
+  /* Never dropped, since libpeas could finalize Python with it. */
+  static PeasEngine *engine;
+  PeasPluginInfo *plugin;
+
+  if (!open_python_loader (error))
+    return FALSE;
+
+  if (engine == NULL)
+    {
+      /* The first engine of a process becomes the application's default, until it is dropped. */
+      PeasEngine *decoy = peas_engine_new ();
+
+      engine = peas_engine_new ();
+      g_object_unref (decoy);
+
+      peas_engine_enable_loader (engine, PYTHON_LOADER);
+      peas_engine_add_search_path (engine, folder, NULL);
+    }
+
+  plugin = peas_engine_get_plugin_info (engine, module);
+  if (plugin != NULL && peas_engine_load_plugin (engine, plugin))
+    return TRUE;
+
+  g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_LOAD,
+               _("libpeas failed to start Python with the plugin in %s. Is PyGObject installed?"),
+                  folder);
+  return FALSE;
 }

@@ -6,6 +6,8 @@
 
 void coheriq_sources_list_engines (const char *domain, GPtrArray *infos);
 
+gboolean coheriq_source_import_python (GError **error);
+
 CoheriqSource *coheriq_source_for_loader (const char *loader, GError **error);
 
 gboolean coheriq_source_load_module (CoheriqSource *self,

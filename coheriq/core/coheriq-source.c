@@ -5,6 +5,7 @@
 #include "coheriq-engine-info-private.h"
 #include "coheriq-error.h"
 #include "coheriq-lock-private.h"
+#include "coheriq-registry-private.h"
 #include "coheriq-source-private.h"
 
 #include <glib/gi18n-lib.h>
@@ -34,8 +35,8 @@
  * CoheriqSourceClass::load_module:
  * @self: a source
  * @module: the module's name
- * @folder: (nullable) (type filename): the folder of the plugin file or domain description that
- *   names the module, if one does
+ * @folder: (nullable): the folder of the plugin file or domain description that names the module,
+ *   if one does. It is UTF-8, since PyGObject cannot pass a file name to a virtual function
  * @error: return location for an error
  *
  * Runs @module, which is expected to materialize an engine or a domain.
@@ -124,9 +125,8 @@ coheriq_sources_list_engines (const char *domain, GPtrArray *infos)
     }
 }
 
-/* Returns the source that loads plugins with `Loader=@loader`. */
-CoheriqSource *
-coheriq_source_for_loader (const char *loader, GError **error)
+static CoheriqSource *
+find_source (const char *loader)
 {
   CoheriqSource *found = NULL;
 
@@ -139,6 +139,22 @@ coheriq_source_for_loader (const char *loader, GError **error)
         found = link->data;
     }
   coheriq_unlock ();
+
+  return found;
+}
+
+/* Returns the source that loads plugins with `Loader=@loader`. */
+CoheriqSource *
+coheriq_source_for_loader (const char *loader, GError **error)
+{
+  CoheriqSource *found = find_source (loader);
+
+  if (found == NULL && g_str_equal (loader, "python3"))
+    {
+      if (!coheriq_source_import_python (error))
+        return NULL;
+      found = find_source (loader);
+    }
 
   if (found == NULL)
     g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_LOAD,
@@ -156,6 +172,13 @@ coheriq_source_load_module (CoheriqSource *self,
   CoheriqSourceClass *klass = COHERIQ_SOURCE_GET_CLASS (self);
   g_autoptr (GError) cause = NULL;
 
+  if (folder != NULL && !g_utf8_validate (folder, -1, NULL))
+    {
+      g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_LOAD,
+                   _("The name of its folder is not valid UTF-8"));
+      return FALSE;
+    }
+
   if (module != NULL && klass->load_module != NULL &&
       klass->load_module (self, module, folder, &cause))
     return TRUE;
@@ -167,4 +190,66 @@ coheriq_source_load_module (CoheriqSource *self,
                  _("Its source failed to load it, and gave no reason"));
 
   return FALSE;
+}
+
+static void
+retire_slot (CoheriqEngine *head, CoheriqEngine *retired, const CoheriqCandidate *candidate)
+{
+  g_autoptr (GList) entries = coheriq_engine_get_lineage (head);
+  const CoheriqImplementation *winner;
+
+  /* An engine that retired earlier may hold a copy of this one's implementation. */
+  for (GList *link = entries; link != NULL; link = link->next)
+    {
+      CoheriqImplementation *own = (CoheriqImplementation *) coheriq_engine_get_implementation (
+          link->data, candidate->class_offset);
+
+      if (own->engine == retired && own->next != NULL)
+        *own = *own->next;
+    }
+
+  winner = coheriq_engine_get_implementation (head, candidate->class_offset);
+  if (candidate->current != NULL && candidate->current->engine == retired)
+    {
+      __atomic_store_n (&candidate->current->engine, winner->engine, __ATOMIC_RELAXED);
+      __atomic_store_n (&candidate->current->function, winner->function, __ATOMIC_RELEASE);
+    }
+}
+
+/**
+ * coheriq_retire_engine:
+ * @domain: a domain's name
+ * @engine: the name of an engine whose code is about to stop working
+ *
+ * For a language binding whose runtime shuts down before the process ends: makes calls of typed
+ * candidates go to the next implementation instead of @engine's, so that exit handlers still get
+ * right answers. No other thread may be using the domain.
+ *
+ * It does nothing unless @engine is in the active lineage.
+ *
+ * Since: 1.0
+ */
+void
+coheriq_retire_engine (const char *domain, const char *engine)
+{
+  CoheriqDomainRecord *record;
+  CoheriqEngine *head;
+  CoheriqEngine *retired;
+
+  g_return_if_fail (domain != NULL);
+  g_return_if_fail (engine != NULL);
+
+  record = coheriq_registry_lookup_domain (domain);
+  head = record != NULL ? __atomic_load_n (&record->active, __ATOMIC_ACQUIRE) : NULL;
+  retired = head != NULL ? coheriq_engine_get_base_by_name (head, engine) : NULL;
+  if (retired == NULL)
+    return;
+
+  for (guint i = 0; i < record->candidates->len; i++)
+    {
+      const CoheriqCandidate *candidate = record->candidates->pdata[i];
+
+      if (candidate->class_offset != 0)
+        retire_slot (head, retired, candidate);
+    }
 }

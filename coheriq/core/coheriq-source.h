@@ -37,4 +37,7 @@ struct _CoheriqSourceClass
 COHERIQ_AVAILABLE_IN_1_0
 void coheriq_add_source (CoheriqSource *source, const char *loader);
 
+COHERIQ_AVAILABLE_IN_1_0
+void coheriq_retire_engine (const char *domain, const char *engine);
+
 G_END_DECLS

@@ -44,6 +44,7 @@ core_sources = files(
   'coheriq-plugin-file.c',
   'coheriq-registry.c',
   'coheriq-request.c',
+  'coheriq-source-python.c',
   'coheriq-source.c',
   'coheriq-types.c',
   'coheriq-versions.c',

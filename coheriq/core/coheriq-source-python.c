@@ -1,0 +1,162 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Brings in the source of Python's modules, in a process that has not imported the package.
+ *
+ * The bootstrap module does the work. This file reaches it through Python's stable ABI, which it
+ * looks up at run time, so libcoheriq links no interpreter and suits any. */
+
+#include "config.h"
+
+#include "coheriq-error.h"
+#include "coheriq-lock-private.h"
+#include "coheriq-paths-private.h"
+#include "coheriq-peas-private.h"
+#include "coheriq-source-private.h"
+
+#include <dlfcn.h>
+#include <glib/gi18n-lib.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define MODULE "coheriq_bootstrap"
+#define PY_FILE_INPUT 257
+
+typedef struct _PyObject PyObject;
+
+/* clang-format off */
+#define PYTHON_FUNCTIONS(X)                                                  \
+  X (int, Py_IsInitialized, (void))                                          \
+  X (int, PyGILState_Ensure, (void))                                         \
+  X (void, PyGILState_Release, (int))                                        \
+  X (PyObject *, Py_CompileString, (const char *, const char *, int))        \
+  X (PyObject *, PyImport_ExecCodeModule, (const char *, PyObject *))        \
+  X (PyObject *, PyObject_CallMethod, (PyObject *, const char *, const char *, ...)) \
+  X (char *, PyBytes_AsString, (PyObject *))                                 \
+  X (void, PyErr_WriteUnraisable, (PyObject *))                              \
+  X (void, Py_DecRef, (PyObject *))
+
+#define DECLARE(type, name, parameters) type (*name) parameters;
+#define LOOK_UP(type, name, parameters) (python.name = dlsym (RTLD_DEFAULT, #name)) != NULL &&
+
+/* The gate's owner sets all of these. */
+static struct { PYTHON_FUNCTIONS (DECLARE) } python;
+/* clang-format on */
+static PyObject *bootstrap;
+static pid_t starting_process;
+
+static gboolean
+find_interpreter (void)
+{
+  return PYTHON_FUNCTIONS (LOOK_UP) python.Py_IsInitialized ();
+}
+
+/* Calls a function of the bootstrap module, which returns no bytes or the reason that it failed. */
+static char *
+call_bootstrap (const char *function)
+{
+  int state = python.PyGILState_Ensure ();
+  PyObject *result = python.PyObject_CallMethod (bootstrap, function, NULL);
+  const char *bytes = result != NULL ? python.PyBytes_AsString (result) : NULL;
+  char *reason = g_strdup (bytes != NULL ? bytes : function);
+
+  if (bytes == NULL)
+    python.PyErr_WriteUnraisable (bootstrap);
+  python.Py_DecRef (result);
+  python.PyGILState_Release (state);
+
+  return reason;
+}
+
+/* The interpreter is never finalized, since the host may call an override until its very end. */
+static void
+run_exit_handlers (void)
+{
+  /* In a forked child, the GIL may belong to a thread that is gone. */
+  if (getpid () == starting_process && python.Py_IsInitialized ())
+    g_free (call_bootstrap ("run_exit_handlers"));
+}
+
+static gboolean
+load_bootstrap (const char *path, const char *text, GError **error)
+{
+  int state = python.PyGILState_Ensure ();
+  PyObject *code = python.Py_CompileString (text, path, PY_FILE_INPUT);
+
+  bootstrap = code != NULL ? python.PyImport_ExecCodeModule (MODULE, code) : NULL;
+  if (bootstrap == NULL)
+    {
+      python.PyErr_WriteUnraisable (code);
+      g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_LOAD, _("Python cannot run %s"), path);
+    }
+  python.Py_DecRef (code);
+  python.PyGILState_Release (state);
+
+  return bootstrap != NULL;
+}
+
+static gboolean
+start (GError **error)
+{
+  g_autofree char *folder = g_build_filename (coheriq_get_libdir (), "coheriq-1", "python", NULL);
+  g_autofree char *path = g_build_filename (folder, MODULE ".py", NULL);
+  g_autoptr (GError) cause = NULL;
+  g_autofree char *text = NULL;
+
+  if (!g_file_get_contents (path, &text, NULL, &cause))
+    {
+      g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_LOAD,
+                   _("Coheriq’s Python package is not installed: %s"), cause->message);
+      return FALSE;
+    }
+
+  if (find_interpreter ())
+    return load_bootstrap (path, text, error);
+
+  if (!coheriq_peas_start_python (folder, MODULE, error))
+    return FALSE;
+
+  if (!find_interpreter ())
+    {
+      g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_LOAD,
+                   _("libpeas started a Python whose functions cannot be found"));
+      return FALSE;
+    }
+
+  if (!load_bootstrap (path, text, error))
+    return FALSE;
+
+  g_free (call_bootstrap ("adopt_interpreter"));
+  starting_process = getpid ();
+  (void) atexit (run_exit_handlers);
+
+  return TRUE;
+}
+
+/* Imports the Python package, which adds its source. It starts an interpreter if there is none. */
+gboolean
+coheriq_source_import_python (GError **error)
+{
+  static CoheriqGate gate;
+  g_autofree char *reason = NULL;
+  gboolean is_started;
+
+  if (!coheriq_gate_enter (&gate))
+    {
+      g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_LOAD,
+                   _("It is needed while Python is still starting"));
+      return FALSE;
+    }
+
+  is_started = bootstrap != NULL || start (error);
+  coheriq_gate_leave (&gate);
+
+  if (!is_started)
+    return FALSE;
+
+  reason = call_bootstrap ("import_package");
+  if (*reason != '\0')
+    g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_LOAD,
+                 _("Python cannot import the coheriq package: %s"), reason);
+
+  return *reason == '\0';
+}

@@ -1,0 +1,62 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""The coheriq command, in a process that knows Python's domains and entry points."""
+
+import contextlib
+import importlib
+import itertools
+import locale
+import os
+import signal
+import sys
+
+from . import _command
+from ._core import _
+from ._lookup import import_domain, split_choice
+
+EXIT_USAGE = 2
+
+
+def _named_domains(arguments: list[str]) -> list[str]:
+    own = itertools.takewhile(lambda argument: argument != "--", arguments[1:])
+    words = [word for word in own if not word.startswith("-")]
+    if arguments[:1] == ["run"]:
+        return [split_choice(word)[0] for word in words]
+    return words[:1] if arguments[:1] in (["list"], ["inspect"], ["verify"], ["probe"]) else []
+
+
+def main(arguments: list[str]) -> int:
+    with contextlib.suppress(locale.Error):
+        locale.setlocale(locale.LC_ALL, "")
+
+    modules = []
+    while arguments and arguments[0].partition("=")[0] == "--import":
+        _option, sign, module = arguments.pop(0).partition("=")
+        if not sign and not arguments:
+            print("coheriq:", _("--import needs the name of a module"), file=sys.stderr)
+            return EXIT_USAGE
+        modules.append(module if sign else arguments.pop(0))
+
+    # Standard output is for the report, whatever a module prints.
+    with contextlib.redirect_stdout(sys.stderr):
+        try:
+            for name in modules:
+                importlib.import_module(name)
+            for name in _named_domains(arguments):
+                import_domain(name)
+        except Exception as error:
+            message = _("Cannot import {}: {}: {}").format(name, type(error).__name__, error)
+            print("coheriq:", message, file=sys.stderr)
+            return 1
+
+        # As in the C program, and for the one that `run` starts.
+        for number in (signal.SIGINT, signal.SIGPIPE, signal.SIGXFSZ):
+            signal.signal(number, signal.SIG_DFL)
+        status = _command.main([b"coheriq", *map(os.fsencode, arguments)])
+
+    if arguments[:1] in (["--help"], ["-h"], ["help"]):
+        print(_("Before COMMAND, “--import MODULE” imports a module that defines a domain."))
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

@@ -1,0 +1,165 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""Dispatch of a marked class. It stays the class it was, but for its `__new__`."""
+
+import copyreg
+import functools
+from typing import TYPE_CHECKING, Any
+
+from ._core import _
+from ._errors import CoheriqTypeError
+
+if TYPE_CHECKING:
+    import inspect
+
+    from ._candidate import Candidate
+
+# The ids of objects that a factory has just built, and whose `__init__` must not run again.
+_finished: set[int] = set()
+
+
+class Interceptor:
+    """The `__new__` of a marked class."""
+
+    def __init__(self, marked: Any, candidate: "Candidate") -> None:
+        self.marked = marked
+        self.candidate = candidate
+        self.own_new = vars(marked).get("__new__")
+        if isinstance(self.own_new, Interceptor):
+            raise CoheriqTypeError(_("{!r} is already a candidate").format(marked))
+
+        try:
+            marked.__new__ = self
+        except TypeError:
+            raise CoheriqTypeError(
+                _("{!r} is immutable; mark a subclass, or a function that builds it").format(marked)
+            ) from None
+
+        self._constructor = _Constructor(self, marked)
+        self._keep_copies_undispatched()
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        # A later decorator, such as dataclass(slots=True), has replaced the class with a copy.
+        self.marked = owner
+        self._constructor = _Constructor(self, owner)
+
+    def __get__(self, instance: object, owner: type) -> "_Constructor":
+        return self._constructor if owner is self.marked else _Constructor(self, owner)
+
+    def _keep_copies_undispatched(self) -> None:
+        """Pickle and copy call `__new__` too, but the state that they hold is the reference's."""
+        own = vars(self.marked).get("__reduce_ex__")
+
+        def __reduce_ex__(instance: Any, protocol: int) -> Any:
+            recipe: Any = (
+                own(instance, protocol)
+                if own is not None
+                else super(self.marked, instance).__reduce_ex__(protocol)
+            )
+            if type(instance) is not self.marked or isinstance(recipe, str):
+                return recipe
+
+            function, args, *state = recipe
+            if function is vars(copyreg)["__newobj__"]:
+                return (_restore, (args[0], args[1:], {}), *state)
+            if function is vars(copyreg)["__newobj_ex__"]:
+                return (_restore, args, *state)
+            return recipe
+
+        self.marked.__reduce_ex__ = __reduce_ex__
+
+    def original_new(self, cls: Any) -> Any:
+        if self.own_new is not None:
+            return self.own_new.__get__(None, cls)
+        return super(self.marked, cls).__new__
+
+    def allocate(self, cls: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        """Does what `__new__` did before the class was marked."""
+        new = self.original_new(cls)
+        if new is not object.__new__:
+            return new(cls, *args, **kwargs)
+        if (args or kwargs) and cls.__init__ is object.__init__:
+            raise TypeError(f"{cls.__name__}() takes no arguments")
+        return new(cls)
+
+    def build_reference(self, /, *args: Any, **kwargs: Any) -> Any:
+        instance = self.allocate(self.marked, args, kwargs)
+        if self.marked in type(instance).__mro__:
+            type(instance).__init__(instance, *args, **kwargs)
+        return instance
+
+
+class _Constructor:
+    """What `owner.__new__` gives. It has the signature that the class would have unmarked."""
+
+    __name__ = "__new__"
+
+    def __init__(self, interceptor: Interceptor, owner: Any) -> None:
+        self._interceptor = interceptor
+        self._owner = owner
+
+    def __call__(self, cls: type, /, *args: Any, **kwargs: Any) -> Any:
+        interceptor = self._interceptor
+        if cls is not interceptor.marked:
+            return interceptor.allocate(cls, args, kwargs)
+
+        candidate = interceptor.candidate
+        target: Any = candidate.forwarder._target or candidate.resolve()
+        # The reference won. It is another interceptor's if a reload has superseded this class.
+        if isinstance(getattr(target, "__self__", None), Interceptor):
+            return interceptor.allocate(cls, args, kwargs)
+
+        # Python goes on to call `__init__` on any instance of the class that we return.
+        if isinstance(target, type) and cls in target.__mro__:
+            derived: Any = target
+            return derived.__new__(derived, *args, **kwargs)
+
+        instance = target(*args, **kwargs)
+        if cls in type(instance).__mro__:
+            _skip_next_init(instance)
+        return instance
+
+    @property
+    def __signature__(self) -> "inspect.Signature":
+        import inspect
+
+        owner = self._owner if self._interceptor.marked in self._owner.__mro__ else None
+        for base in (owner or self._interceptor.marked).__mro__[:-1]:
+            new = vars(base).get("__new__")
+            new = new.own_new if isinstance(new, Interceptor) else new
+            if isinstance(new, staticmethod):
+                return inspect.signature(new.__func__)
+            if "__init__" in vars(base):
+                return inspect.signature(base.__init__)
+
+        return inspect.signature(lambda cls: None)
+
+
+def _restore(cls: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+    """Pickles refer to this function by name."""
+    interceptor = vars(cls).get("__new__")
+    if isinstance(interceptor, Interceptor):
+        return interceptor.allocate(cls, args, kwargs)
+    return cls.__new__(cls, *args, **kwargs)
+
+
+def _skip_next_init(instance: object) -> None:
+    cls: Any = type(instance)
+    if cls.__init__ is object.__init__:
+        return
+
+    own = vars(cls).get("__init__")
+    if getattr(own, "_coheriq_guards", None) is not cls:
+
+        @functools.wraps(cls.__init__)
+        def __init__(self: object, /, *args: Any, **kwargs: Any) -> None:
+            if id(self) in _finished:
+                _finished.discard(id(self))
+            elif own is not None:
+                own(self, *args, **kwargs)
+            else:
+                super(cls, self).__init__(*args, **kwargs)
+
+        vars(__init__)["_coheriq_guards"] = cls
+        cls.__init__ = __init__
+
+    _finished.add(id(instance))

@@ -1,0 +1,3 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+
+def main(arguments: list[bytes]) -> int: ...

@@ -1,0 +1,34 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""Finds a Python-defined domain for the tools that are given only its name."""
+
+import importlib
+import sys
+from importlib.util import find_spec
+
+from ._activation import known_domains
+
+
+def import_domain(name: str) -> None:
+    """Imports the module named after a domain, if the domain is unknown and there is one."""
+    module = name.replace("-", "_")
+    if name in known_domains() or not all(part.isidentifier() for part in module.split(".")):
+        return
+
+    top = module.partition(".")[0]
+    if top not in sys.stdlib_module_names and (top in sys.modules or find_spec(top) is not None):
+        try:
+            importlib.import_module(module)
+        except ModuleNotFoundError as error:
+            if not f"{module}.".startswith(f"{error.name}."):
+                raise
+            importlib.import_module(top)
+
+
+def split_choice(choice: str) -> tuple[str, str]:
+    """Splits DOMAIN=ENGINE. Either name may hold the sign too, so a known domain decides where."""
+    for domain in sorted(known_domains(), key=len, reverse=True):
+        if choice.startswith(f"{domain}="):
+            return domain, choice[len(domain) + 1 :]
+
+    domain, _sign, engine = choice.partition("=")
+    return domain, engine

@@ -1,0 +1,136 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""Offers the core the engines of entry points, and imports Python plugins for it.
+
+libpeas's own loader would empty `sys.argv`, edit `sys.path` and the builtins, and refuse a module
+that is imported already.
+"""
+
+import importlib
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from importlib.machinery import ModuleSpec, PathFinder
+from importlib.util import find_spec, module_from_spec
+from typing import Any
+
+from ._core import Coheriq
+from ._errors import printable, to_gerror
+
+
+class _PluginFinder:
+    """Finds top-level modules in the folders of loaded plugins, once nothing else has them."""
+
+    def __init__(self) -> None:
+        self.folders: list[str] = []
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: object = None
+    ) -> ModuleSpec | None:
+        return _find_in(self.folders, name) if path is None else None
+
+
+_finder = _PluginFinder()
+
+
+def _find_in(folders: list[str], name: str) -> ModuleSpec | None:
+    spec = PathFinder.find_spec(name, folders)
+    # Any subfolder would pass for a namespace package.
+    return spec if spec is not None and spec.origin is not None else None
+
+
+def _is_same_module(name: str, wanted: ModuleSpec) -> bool:
+    spec = getattr(sys.modules[name], "__spec__", None) if name in sys.modules else find_spec(name)
+    origin = spec.origin if spec is not None else None
+    return os.path.realpath(origin or os.devnull) == os.path.realpath(wanted.origin or "")
+
+
+def _import_from_folder(module: str, folder: str) -> None:
+    top = module.partition(".")[0]
+    wanted = _find_in([folder], top)
+    if wanted is not None:
+        _finder.folders = [folder, *(other for other in _finder.folders if other != folder)]
+        if _finder not in sys.meta_path:
+            sys.meta_path.append(_finder)
+
+    if wanted is not None and not _is_same_module(top, wanted):
+        # The name is taken, so the module goes into a package that stands for its folder.
+        import hashlib
+
+        package = f"_coheriq_plugins_{hashlib.sha256(os.fsencode(folder)).hexdigest()[:12]}"
+        spec = ModuleSpec(package, None, is_package=True)
+        spec.submodule_search_locations = [folder]
+        sys.modules.setdefault(package, module_from_spec(spec))
+        module = f"{package}.{module}"
+
+    importlib.import_module(module)
+
+
+def _may_have_entry_points(group: str) -> bool:
+    """Looks at the files themselves, since importing importlib.metadata takes far longer."""
+    if any(f is not PathFinder and hasattr(f, "find_distributions") for f in sys.meta_path):
+        return True
+
+    wanted = group.encode()
+    for folder in sys.path:
+        try:
+            children = os.listdir(folder or ".")
+        except NotADirectoryError:
+            return True
+        except (OSError, TypeError, ValueError):
+            continue
+
+        for child in children:
+            if child.lower().endswith(("dist-info", "egg-info")):
+                try:
+                    with open(os.path.join(folder, child, "entry_points.txt"), "rb") as file:
+                        if wanted in file.read():
+                            return True
+                except OSError:
+                    continue
+
+    return False
+
+
+def _entry_points(group: str) -> Iterator[tuple[str, str, str, str | None]]:
+    """Yields the name, module, origin and description of each entry point in a group."""
+    import importlib.metadata
+
+    seen = set()
+    for distribution in importlib.metadata.distributions():
+        try:
+            points = [(p.name, p.module) for p in distribution.entry_points if p.group == group]
+            metadata: Any = distribution.metadata if points else None
+        except (OSError, TypeError, ValueError, AttributeError, AssertionError):
+            # One package's damaged metadata must not hide the engines of the others.
+            continue
+
+        if not points or metadata.get("Name", id(distribution)) in seen:
+            continue
+        seen.add(metadata.get("Name"))
+        origin = f"entry point of {metadata.get('Name')} {metadata.get('Version')}"
+        for name, module in points:
+            yield name, module, origin, metadata.get("Summary")
+
+
+class _Source(Coheriq.Source):  # type: ignore[misc]
+    def do_list_engines(self, domain: str, engines: Any) -> None:
+        group = f"coheriq.engines.{domain}"
+        if _may_have_entry_points(group):
+            for fields in _entry_points(group):
+                engines.append(Coheriq.EngineInfo.new(*(f and printable(f) for f in fields)))
+
+    def do_load_module(self, module: str, folder: str | None) -> bool:
+        try:
+            # What made an earlier try fail may have been installed since.
+            importlib.invalidate_caches()
+            if folder is None:
+                importlib.import_module(module)
+            else:
+                _import_from_folder(module, folder)
+        except BaseException as exception:
+            raise to_gerror(exception) from None
+        return True
+
+
+def install() -> None:
+    Coheriq.add_source(_Source(), "python3")

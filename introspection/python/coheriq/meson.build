@@ -1,0 +1,62 @@
+package_sources = [
+  '__init__.py',
+  '__main__.py',
+  '_activation.py',
+  '_candidate.py',
+  '_classes.py',
+  '_command.pyi',
+  '_core.py',
+  '_dispatch.pyi',
+  '_domain.py',
+  '_engine.py',
+  '_engine_class.py',
+  '_errors.py',
+  '_lookup.py',
+  '_names.py',
+  '_origin.py',
+  '_source.py',
+  '_vfuncs.py',
+  'py.typed',
+]
+
+py.install_sources(package_sources, subdir: 'coheriq')
+foreach file : package_sources
+  runtime_targets += fs.copyfile(file)
+endforeach
+
+package_dir = python_site_dir / 'coheriq'
+libdir_from_package = run_command(relative_path, libdir, package_dir, check: true).stdout()
+
+configure_file(
+  input: '_installation.py.in',
+  output: '_installation.py',
+  configuration: {'VERSION': meson.project_version(), 'LIBRARY_DIR': '../../../coheriq', 'TYPELIB_DIR': '../..'},
+)
+install_data(
+  configure_file(
+    input: '_installation.py.in',
+    output: '_installation.py.installed',
+    configuration: {
+      'VERSION': meson.project_version(),
+      'LIBRARY_DIR': libdir_from_package,
+      'TYPELIB_DIR': libdir_from_package / 'girepository-1.0',
+    },
+  ),
+  rename: '_installation.py',
+  install_dir: package_dir,
+  install_tag: 'python-runtime',
+)
+
+foreach name, extension : {
+  '_dispatch': {'sources': files('../extension/dispatch.c', '../extension/forwarder.c'), 'dependency': coheriq_dep},
+  '_command': {'sources': files('../extension/command.c'), 'dependency': command_dep},
+}
+  runtime_targets += py.extension_module(
+    name,
+    extension['sources'],
+    dependencies: [python_dep, extension['dependency']],
+    subdir: 'coheriq',
+    install: true,
+    install_rpath: '$ORIGIN' / libdir_from_package,
+  )
+endforeach

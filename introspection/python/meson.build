@@ -1,0 +1,35 @@
+python_option = get_option('python').require(
+  run_command(python, '-c', 'import gi, sys; sys.exit(sys.version_info < (3, 11))', check: false).returncode() == 0,
+  error_message: 'the Python package needs Python 3.11 or later, with PyGObject',
+)
+if not python_option.allowed()
+  subdir_done()
+endif
+
+py = import('python').find_installation(python.full_path(), pure: false, required: python_option)
+python_dep = py.found() ? py.dependency(required: python_option) : py
+if not python_dep.found() or not cc.has_header('Python.h', dependencies: python_dep, required: python_option)
+  subdir_done()
+endif
+
+have_python = true
+python_site_dir = get_option('prefix') / py.get_install_dir()
+python_build_dir = meson.current_build_dir()
+python_dirs += python_build_dir
+
+subdir('coheriq')
+subdir('overrides')
+subdir('bootstrap')
+
+runtime_targets += fs.copyfile('pytest_coheriq.py')
+py.install_sources('pytest_coheriq.py')
+
+# Metadata of the package, through which pytest finds its plugin. A wheel has its own.
+python_metadata = [
+  configure_file(input: 'METADATA.in', output: 'METADATA', configuration: {'VERSION': meson.project_version()}),
+  configure_file(input: 'entry_points.txt.in', output: 'entry_points.txt', configuration: {'MODULE': 'pytest_coheriq'}),
+]
+python_metadata_dir = 'coheriq-@0@.dist-info'.format(meson.project_version())
+run_command('mkdir', '-p', python_build_dir / python_metadata_dir, check: true)
+run_command('ln', '-sf', '../METADATA', '../entry_points.txt', python_build_dir / python_metadata_dir, check: true)
+install_data(python_metadata, install_dir: python_site_dir / python_metadata_dir, install_tag: 'python-metadata')

@@ -1,0 +1,10 @@
+override_sources = ['Coheriq.py']
+
+# PyGObject looks for gi/overrides in every folder on sys.path.
+py.install_sources(override_sources, subdir: 'gi' / 'overrides')
+run_command('mkdir', '-p', python_build_dir / 'gi', check: true)
+run_command('ln', '-sfn', meson.current_build_dir(), python_build_dir / 'gi' / 'overrides', check: true)
+
+foreach file : override_sources
+  runtime_targets += fs.copyfile(file)
+endforeach
