@@ -6,13 +6,9 @@
 
 #include "coheriq-kernels-array-private.h"
 #include "coheriq-kernels-error.h"
+#include "coheriq-kernels-memory-private.h"
 
 #include <glib/gi18n-lib.h>
-#include <stdlib.h>
-#include <sys/mman.h>
-
-#define CACHE_LINE 64
-#define HUGE_PAGE ((gsize) 2 << 20)
 
 G_DECLARE_FINAL_TYPE (CoheriqKernelsHostArray,
                       coheriq_kernels_host_array,
@@ -76,11 +72,9 @@ wrap (const CoheriqKernelsShape *shape,
 CoheriqKernelsArray *
 coheriq_kernels_host_array_new (const CoheriqKernelsShape *shape, GError **error)
 {
-  gsize size = shape_n_bytes (shape);
-  gboolean is_large = size >= 2 * HUGE_PAGE;
-  gpointer data;
+  CoheriqKernelsMemory memory;
 
-  if (posix_memalign (&data, is_large ? HUGE_PAGE : CACHE_LINE, MAX (size, 1)) != 0)
+  if (!coheriq_kernels_memory_take (shape_n_bytes (shape), &memory))
     {
       g_autofree char *text = coheriq_kernels_shape_to_string (shape);
 
@@ -89,13 +83,7 @@ coheriq_kernels_host_array_new (const CoheriqKernelsShape *shape, GError **error
       return NULL;
     }
 
-#ifdef MADV_HUGEPAGE
-  /* First touching a large array in small pages takes longer than most kernels do. */
-  if (is_large)
-    madvise (data, size, MADV_HUGEPAGE);
-#endif
-
-  return wrap (shape, data, TRUE, free, data);
+  return wrap (shape, memory.data, TRUE, memory.release, memory.owner);
 }
 
 /**

@@ -20,6 +20,7 @@ kernels_sources = files(
   'coheriq-kernels-fft.c',
   'coheriq-kernels-host-array.c',
   'coheriq-kernels-job.c',
+  'coheriq-kernels-memory.c',
   'coheriq-kernels-pairs.c',
   'coheriq-kernels-reduction.c',
   'coheriq-kernels-scan.c',
