@@ -6,9 +6,6 @@
 #include <pthread.h>
 #include <sched.h>
 
-/* Long enough to span the gap between two kernels of a loop, and about what a few wake-ups cost. */
-#define WATCH_MICROSECONDS 100
-
 enum
 {
   QUIET,
@@ -33,7 +30,7 @@ simd_bell_ring (SimdBell *self)
 static gboolean
 watch (SimdBell *self)
 {
-  gint64 deadline = g_get_monotonic_time () + WATCH_MICROSECONDS;
+  gint64 deadline = g_get_monotonic_time () + SIMD_WATCH_MICROSECONDS;
 
   do
     {

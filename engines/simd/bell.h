@@ -6,6 +6,9 @@
 #include <semaphore.h>
 #include <stdatomic.h>
 
+/* Long enough to span the gap between two kernels of a loop, and about what a few wake-ups cost. */
+#define SIMD_WATCH_MICROSECONDS 100
+
 /* Wakes one thread, which watches it for a moment and then sleeps. Any thread may ring it; rings
  * that come before a wait ends count as one. */
 typedef struct

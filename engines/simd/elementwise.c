@@ -4,8 +4,9 @@
 
 #include <string.h>
 
-/* A row shorter than this is repeated in a buffer, so that the loop has whole vectors to work on.
+/* Unless there are few, a short row is repeated in a buffer, so that the loop gets whole vectors.
  */
+#define FEW_ROWS 8
 #define SHORT_ROW_BYTES 256
 #define REPEATED_ROW_BYTES 4096
 /* Streaming pays only when most cache lines are written whole. */
@@ -21,49 +22,50 @@ typedef struct
   guint x_size;
   guint y_size;
   guint out_size;
-  /* After how many elements y starts again. */
-  gsize period;
   const SimdSplit *split;
 } MapJob;
 
 static void
-map_range (const MapJob *job, gsize begin, gsize end)
+map_range (const MapJob *job, gsize begin, gsize end, gsize column)
 {
   SimdSpan span = job->span;
-  gsize column = begin < job->period ? begin : begin % job->period;
 
-  while (begin < end)
-    {
-      gsize n = MIN (end - begin, job->period - column);
+  span.x = (const char *) span.x + begin * job->x_size;
+  span.out = (char *) span.out + begin * job->out_size;
+  if (column > 0)
+    span.y = (const char *) span.y + column * job->y_size;
 
-      span.x = (const char *) job->span.x + begin * job->x_size;
-      span.out = (char *) job->span.out + begin * job->out_size;
-      if (job->y_size > 0)
-        span.y = (const char *) job->span.y + column * job->y_size;
-      job->loop (&span, n);
-
-      begin += n;
-      column = 0;
-    }
+  job->loop (&span, end - begin);
 }
 
 static void
 map_task (gsize task, guint thread, gpointer data)
 {
   const MapJob *job = data;
+  gsize begin = simd_split_get_begin (job->split, task);
+  gsize end = simd_split_get_end (job->split, task);
+  gsize column = job->y_size > 0 ? begin % job->span.period : 0;
 
-  map_range (job, simd_split_get_begin (job->split, task), simd_split_get_end (job->split, task));
+  if (column > 0)
+    {
+      gsize row_end = MIN (begin - column + job->span.period, end);
+
+      map_range (job, begin, row_end, column);
+      begin = row_end;
+    }
+
+  map_range (job, begin, end, 0);
 }
 
 static void
 map_large (MapJob job, gsize n, guint work)
 {
   SimdSplit split = simd_split (n, work);
-  guint traffic = job.x_size + job.out_size + (job.period == n ? job.y_size : 0);
+  guint traffic = job.x_size + job.out_size + (job.span.period == n ? job.y_size : 0);
 
   job.split = &split;
   job.span.stream = simd_should_stream (&job.span, (guint64) n * traffic) &&
-                    job.period * job.out_size >= STREAMED_ROW_BYTES;
+                    job.span.period * job.out_size >= STREAMED_ROW_BYTES;
   simd_split_run (&split, map_task, &job);
 }
 
@@ -89,11 +91,11 @@ map_unary (
       !coheriq_kernels_array_map_all (out, how.access, &target, error))
     return FALSE;
 
-  span = (SimdSpan){ source.data, NULL, target.data, a, b };
+  span = (SimdSpan){ source.data, NULL, target.data, a, b, .period = n };
   if (simd_is_small (n, how.work))
     how.loop (&span, n);
   else
-    map_large ((MapJob){ how.loop, span, how.x_size, 0, how.out_size, n }, n, how.work);
+    map_large ((MapJob){ how.loop, span, how.x_size, 0, how.out_size }, n, how.work);
 
   return TRUE;
 }
@@ -152,26 +154,28 @@ simd_log (CoheriqKernelsDomain *self,
   return map_unary (how, x, floor, 0, out, error);
 }
 
-static void
-multiply_rows (MapJob *job, gsize n)
+G_NO_INLINE static void
+multiply_many (MapJob job, gsize n)
 {
   _Alignas(64) char repeated[REPEATED_ROW_BYTES];
-  guint work = job->x_size + job->y_size + job->out_size;
-  gsize length = job->period * job->y_size;
+  guint work = job.x_size + job.y_size + job.out_size;
+  gsize length = job.span.period * job.y_size;
 
-  if (job->period < n && length < SHORT_ROW_BYTES)
+  if (length < SHORT_ROW_BYTES)
     {
-      job->span.y = memcpy (repeated, job->span.y, length);
-      for (; job->period < n && 2 * length <= sizeof repeated; length *= 2, job->period *= 2)
-        memcpy (repeated + length, repeated, length);
+      job.span.y = memcpy (repeated, job.span.y, length);
+      while (FEW_ROWS / 2 * job.span.period < n && 2 * length <= sizeof repeated)
+        {
+          memcpy (repeated + length, repeated, length);
+          length *= 2;
+          job.span.period *= 2;
+        }
     }
 
   if (simd_is_small (n, work))
-    map_range (job, 0, n);
+    job.loop (&job.span, n);
   else
-    map_large (*job, n, work);
-
-  job->span.y = NULL;
+    map_large (job, n, work);
 }
 
 static gboolean
@@ -195,11 +199,11 @@ simd_multiply (CoheriqKernelsDomain *self,
       !simd_map_output (out, &target, error))
     return FALSE;
 
-  span = (SimdSpan){ first.data, second.data, target.data };
-  if (period == n && simd_is_small (n, 3 * t->size))
+  span = (SimdSpan){ first.data, second.data, target.data, .period = period };
+  if (n <= FEW_ROWS * period && simd_is_small (n, 3 * t->size))
     loop (&span, n);
   else
-    multiply_rows (&(MapJob){ loop, span, t->size, u->size, t->size, period }, n);
+    multiply_many ((MapJob){ loop, span, t->size, u->size, t->size }, n);
 
   return TRUE;
 }

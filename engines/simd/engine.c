@@ -46,7 +46,7 @@ simd_run (CoheriqKernelsScheduler *scheduler,
           CoheriqKernelsTaskFunc func,
           gpointer user_data)
 {
-  simd_pool_run (n_tasks, n_tasks, func, user_data);
+  simd_pool_run (n_tasks, G_MAXSIZE, func, user_data);
 }
 
 static void

@@ -24,6 +24,8 @@ typedef struct
   double a;
   double b;
   bool stream;
+  /* After how many elements y starts again. */
+  size_t period;
 } SimdSpan;
 
 /* All the x coordinates of some points, then all y and all z, @stride elements apart. */

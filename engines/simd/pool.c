@@ -18,6 +18,8 @@
 /* Two lines, since processors fetch them in pairs. */
 #define OWN_CACHE_LINE _Alignas(128)
 
+#define BRIEF_SHARES 8
+
 /* The gate holds this bit while workers may join the job, and counts those that have. */
 #define GATE_OPEN 0x80000000U
 
@@ -40,6 +42,8 @@ static struct
 {
   guint n_threads;
   gboolean may_oversubscribe;
+  /* In microseconds, wrapping round. */
+  atomic_uint last_job_end;
 
   /* Whoever sets this owns what follows. */
   OWN_CACHE_LINE atomic_bool is_taken;
@@ -180,13 +184,11 @@ share (gsize first, gsize n_tasks, guint wanted, CoheriqKernelsTaskFunc func, gp
     simd_bell_wait (&seats[0].bell);
 }
 
-/* Runs the tasks on at most @max_threads. While another job has the workers, as an enclosing one
- * does, the caller works alone, and asks for them again after each task. */
-void
-simd_pool_run (gsize n_tasks, gsize max_threads, CoheriqKernelsTaskFunc func, gpointer data)
+/* While another job has the workers, as an enclosing one does, the caller works alone, and asks for
+ * them again after each task. */
+static void
+run (gsize n_tasks, gsize max_threads, CoheriqKernelsTaskFunc func, gpointer data)
 {
-  max_threads = MIN (max_threads, pool.n_threads);
-
   for (gsize task = 0; task < n_tasks; task++)
     {
       guint wanted = (guint) MIN (max_threads, n_tasks - task);
@@ -201,6 +203,20 @@ simd_pool_run (gsize n_tasks, gsize max_threads, CoheriqKernelsTaskFunc func, gp
 
       func (task, 0, data);
     }
+}
+
+/* Runs the tasks. @n_shares is how many threads they could keep busy for some microseconds. */
+void
+simd_pool_run (gsize n_tasks, gsize n_shares, CoheriqKernelsTaskFunc func, gpointer data)
+{
+  /* A brief job would be over before a sleeping worker came. It calls them only if it follows
+   * another closely: they are then awake, or will be of use to the jobs after it. */
+  gboolean is_lone =
+      n_shares < BRIEF_SHARES &&
+      (guint) g_get_monotonic_time () - atomic_load (&pool.last_job_end) > SIMD_WATCH_MICROSECONDS;
+
+  run (n_tasks, is_lone ? 1 : MIN (n_shares, pool.n_threads), func, data);
+  atomic_store_explicit (&pool.last_job_end, (guint) g_get_monotonic_time (), memory_order_relaxed);
 }
 
 /* A child has none of its parent's workers, nor any job that another thread was running. */

@@ -60,7 +60,7 @@ scan_large (const SimdType *type, SimdSpan span, gsize n)
 
   job.span.stream = simd_should_stream (&span, (guint64) 2 * n * type->size);
   simd_pool_run ((n - 1) / job.block_length + 1,
-                 simd_split (n, WORK_PER_BYTE * type->size).max_threads, scan_task, &job);
+                 simd_split (n, WORK_PER_BYTE * type->size).n_shares, scan_task, &job);
 }
 
 static gboolean

@@ -22,7 +22,7 @@ typedef struct
   guint64 n;
   guint64 grain;
   gsize n_tasks;
-  gsize max_threads;
+  gsize n_shares;
 } SimdSplit;
 
 /* Whether @n items of @work each are best done at once by the caller. */
@@ -57,7 +57,7 @@ simd_split_get_end (const SimdSplit *self, gsize task)
 static inline void
 simd_split_run (const SimdSplit *self, CoheriqKernelsTaskFunc func, gpointer data)
 {
-  simd_pool_run (self->n_tasks, self->max_threads, func, data);
+  simd_pool_run (self->n_tasks, self->n_shares, func, data);
 }
 
 /* A compensated sum of the tasks' partial results. */

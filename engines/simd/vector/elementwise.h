@@ -49,22 +49,31 @@ axpy_complex (const SimdSpan *span, size_t n)
 static void
 multiply_real (const SimdSpan *span, size_t n)
 {
-  const Real *x = span->x;
   const Real *y = span->y;
-  Real *out = span->out;
 
-  FILL (out, 0, n, 1, span->stream, load_first (x + i, count) * load_first (y + i, count));
+  for (size_t start = 0; start < n; start += span->period)
+    {
+      const Real *x = (const Real *) span->x + start;
+      Real *out = (Real *) span->out + start;
+
+      FILL (out, 0, least (span->period, n - start), 1, span->stream,
+            load_first (x + i, count) * load_first (y + i, count));
+    }
 }
 
 static void
 multiply_complex (const SimdSpan *span, size_t n)
 {
-  const Real *x = span->x;
   const Real *y = span->y;
-  Real *out = span->out;
 
-  FILL (out, 0, 2 * n, 2, span->stream,
-        multiply_complex_lanes (load_first (x + i, count), load_first (y + i, count)));
+  for (size_t start = 0; start < n; start += span->period)
+    {
+      const Real *x = (const Real *) span->x + 2 * start;
+      Real *out = (Real *) span->out + 2 * start;
+
+      FILL (out, 0, 2 * least (span->period, n - start), 2, span->stream,
+            multiply_complex_lanes (load_first (x + i, count), load_first (y + i, count)));
+    }
 }
 
 #define LANE_HALVED(i, unused) (i / 2)
@@ -81,12 +90,17 @@ load_doubled (const Real *from, size_t count, size_t available)
 static void
 multiply_complex_by_real (const SimdSpan *span, size_t n)
 {
-  const Real *x = span->x;
   const Real *y = span->y;
-  Real *out = span->out;
 
-  FILL (out, 0, 2 * n, 2, span->stream,
-        load_first (x + i, count) * load_doubled (y + i / 2, count / 2, n - i / 2));
+  for (size_t start = 0; start < n; start += span->period)
+    {
+      const Real *x = (const Real *) span->x + 2 * start;
+      Real *out = (Real *) span->out + 2 * start;
+      size_t length = least (span->period, n - start);
+
+      FILL (out, 0, 2 * length, 2, span->stream,
+            load_first (x + i, count) * load_doubled (y + i / 2, count / 2, length - i / 2));
+    }
 }
 
 static void

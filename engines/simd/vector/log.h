@@ -13,7 +13,25 @@
 #define LARGEST_FINITE BY_PRECISION (FLT_MAX, DBL_MAX)
 /* From here on, the last bit of a number is worth 1. */
 #define FIRST_WHOLE ((Real) ((Word) 1 << FRACTION_BITS))
-#define SERIES_TERMS BY_PRECISION (4, 9)
+#define SERIES_TERMS BY_PRECISION (4, 10)
+
+/* 2/3 + 2z/5 + 2z²/7 + …, as two chains that run side by side. */
+INLINE Vector
+sum_series (Vector z)
+{
+  Vector square = z * z;
+  Vector even = splat ((Real) 2 / (2 * SERIES_TERMS - 1));
+  Vector odd = splat ((Real) 2 / (2 * SERIES_TERMS + 1));
+
+#pragma GCC unroll 4
+  for (int k = SERIES_TERMS - 2; k > 0; k -= 2)
+    {
+      even = multiply_add (even, square, splat ((Real) 2 / (Real) (2 * k - 1)));
+      odd = multiply_add (odd, square, splat ((Real) 2 / (Real) (2 * k + 1)));
+    }
+
+  return multiply_add (odd, z, even);
+}
 
 /* The logarithm of x/2ˢʰⁱᶠᵗ, for positive, normal @x. */
 INLINE Vector
@@ -26,11 +44,7 @@ log_normal (Vector x, Vector shift)
   Vector f = (Vector) ((bits & (((Word) 1 << FRACTION_BITS) - 1)) + lowest) - 1;
   Vector s = f / (f + 2);
   Vector z = s * s;
-  Vector series = splat ((Real) 2 / (2 * SERIES_TERMS + 1));
-
-#pragma GCC unroll 16
-  for (int k = SERIES_TERMS - 1; k > 0; k--)
-    series = multiply_add (series, z, splat ((Real) 2 / (Real) (2 * k + 1)));
+  Vector series = sum_series (z);
 
   /* 2s = f − sf, and f is exact, so the rounding of s touches only the smaller term. */
   return multiply_add (e, splat ((Real) M_LN2), multiply_add (s, multiply_add (series, z, -f), f));

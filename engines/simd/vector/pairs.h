@@ -2,14 +2,16 @@
 
 #pragma once
 
-/* A tile of 64 vectors of points stays in the first cache while each point of the task visits it.
- * 1/r is the processor's estimate, refined to 3ε. That gives no finite sum for points that coincide
- * or are out of its range, and such a visit is done again with a root and a division. A visit
- * adds 32 terms in a row and joins a compensated total, so the error is below 32ε. */
+/* A tile of points, at most 4 KiB an axis, stays in the first cache while each point of the task
+ * visits it. 1/r is the processor's estimate, refined to 3ε. That gives no finite sum for points
+ * that coincide or are out of its range, and such a visit is done again with a root and a division.
+ * A visit adds at most 64 terms in a row and joins a compensated total: the error is below 48ε. */
 
 #include "common.h"
 
-#define PAIRS_TILE ((size_t) 64 * LANES)
+#define PAIRS_VECTORS 4
+#define PAIRS_STEP ((size_t) PAIRS_VECTORS * LANES)
+#define PAIRS_TILE ((SIMD_WIDTH > 32 ? 16 : 32) * PAIRS_STEP)
 
 typedef struct
 {
@@ -59,27 +61,47 @@ root_correction (Vector squared, Vector estimate)
 #endif
 }
 
-/* The run is a whole number of pairs of vectors. */
+INLINE void
+measure_step (const Visitor *v, size_t j, Vector squared[PAIRS_VECTORS])
+{
+#pragma GCC unroll 4
+  for (size_t k = 0; k < PAIRS_VECTORS; k++)
+    squared[k] = squared_distances (v, j + k * LANES, LANES);
+}
+
+/* The run is a whole number of steps. Each finds the distances for the next, so that the two long
+ * chains of operations overlap. */
 INLINE Vector
 visit_quickly (const Visitor *v, size_t begin, size_t end, bool is_weighted)
 {
-  Vector sums[2] = { 0 };
+  Vector sums[PAIRS_VECTORS] = { 0 };
+  Vector squared[PAIRS_VECTORS];
   Vector farthest = splat (0);
 
-  for (size_t j = begin; j < end; j += (size_t) 2 * LANES)
-#pragma GCC unroll 2
-    for (size_t k = 0; k < 2; k++)
-      {
-        Vector squared = squared_distances (v, j + k * LANES, LANES);
-        Vector estimate = estimate_inverse_root (squared);
-        Vector term = is_weighted ? estimate * load (v->weights + j + k * LANES) : estimate;
+  measure_step (v, begin, squared);
+  for (size_t j = begin; j < end; j += PAIRS_STEP)
+    {
+#pragma GCC unroll 4
+      for (size_t k = 0; k < PAIRS_VECTORS; k++)
+        {
+          Vector estimate = estimate_inverse_root (squared[k]);
+          Vector term = is_weighted ? estimate * load (v->weights + j + k * LANES) : estimate;
 
-        sums[k] = multiply_add (term, root_correction (squared, estimate), sums[k]);
-        if (SIMD_PRECISION == 64)
-          farthest = larger (farthest, squared);
-      }
+          sums[k] = multiply_add (term, root_correction (squared[k], estimate), sums[k]);
+          if (SIMD_PRECISION == 64)
+            farthest = larger (farthest, squared[k]);
+        }
 
-  return choose (farthest > FLT_MAX, splat (NAN), (sums[0] + sums[1]) * (v->weight / ROOT_SCALE));
+      if (j + PAIRS_STEP == end)
+        break;
+      measure_step (v, j + PAIRS_STEP, squared);
+    }
+
+#pragma GCC unroll 4
+  for (size_t k = 1; k < PAIRS_VECTORS; k++)
+    sums[0] += sums[k];
+
+  return choose (farthest > FLT_MAX, splat (NAN), sums[0] * (v->weight / ROOT_SCALE));
 }
 
 INLINE Vector
@@ -110,7 +132,7 @@ visit_exactly (const Visitor *v, size_t begin, size_t end)
 INLINE Vector
 visit (const Visitor *v, size_t begin, size_t end)
 {
-  size_t even_end = end - (end - begin) % ((size_t) 2 * LANES);
+  size_t even_end = end - (end - begin) % PAIRS_STEP;
   Vector sum;
 
   if (even_end == begin)

@@ -10,22 +10,26 @@
 #define SCAN_GROUP ((size_t) 16 * LANES)
 
 /* In a step, the upper half of each run of 2·@half lanes gets the last number of the lower half. */
-#define LANE_BELOW(i, half, parts) \
-  ((i & (half)) != 0 ? i / (half) * (half) - (parts) + i % (parts) : i)
+#define LANE_BELOW(i, half, parts) ((i & (half)) != 0 ? i - i % (half) - (parts) + i % (parts) : i)
 #define LANE_LAST(i, parts) (LANES - (parts) + i % (parts))
-#define SCAN_STEP(v, half, parts)                  \
-  ((half) < (parts) || (half) >= LANES             \
-       ? (v)                                       \
-       : (v) + keep ((LANE_NUMBERS & (half)) != 0, \
-                     SHUFFLE (v, v, LANE_BELOW, (half) < (parts) ? LANES : (half), parts)))
+#define SCAN_STEP(v, half, parts) \
+  ((v) + keep ((LANE_NUMBERS & (half)) != 0, SHUFFLE (v, v, LANE_BELOW, half, parts)))
 
 INLINE Vector
 scan_lanes (Vector v, size_t parts)
 {
   v = parts == 2 ? v : SCAN_STEP (v, 1, 1);
+#if LANES > 2
   v = parts == 2 ? SCAN_STEP (v, 2, 2) : SCAN_STEP (v, 2, 1);
+#endif
+#if LANES > 4
   v = parts == 2 ? SCAN_STEP (v, 4, 2) : SCAN_STEP (v, 4, 1);
-  return parts == 2 ? SCAN_STEP (v, 8, 2) : SCAN_STEP (v, 8, 1);
+#endif
+#if LANES > 8
+  v = parts == 2 ? SCAN_STEP (v, 8, 2) : SCAN_STEP (v, 8, 1);
+#endif
+
+  return v;
 }
 
 /* Returns the sums up to each lane of @v, which follows the @group so far, and adds it to that. */
