@@ -14,7 +14,10 @@
   COHERIQ_FOR_EACH_CANDIDATE (COHERIQ_KERNELS_CANDIDATES, M, CoheriqKernelsDomain)
 
 #define INDEX(type, name, parameters, arguments) INDEX_##name,
-#define NAME(type, name, parameters, arguments) #name,
+
+/* The class candidate goes by its class's name, and the others by their slots'. */
+#define NAME(type, name, parameters, arguments) \
+  INDEX_##name == INDEX_create_array ? "Array" : #name,
 
 enum
 {

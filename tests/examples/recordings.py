@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
-"""Making recordings, and running melspec on them."""
+"""Making recordings, and running melspec on them. The benchmarks use this too."""
 
 import os
 import struct
@@ -25,6 +25,22 @@ def tone(hertz, length, rate=44100):
 
 def noise(*shape):
     return np.random.default_rng(1).uniform(-0.5, 0.5, shape).astype(np.float32)
+
+
+def band_edges(rate, bands):
+    return 700 * np.expm1(np.linspace(0, np.log1p(rate / 2 / 700), bands + 2))
+
+
+def mel_bank(rate, window, bands):
+    """Returns the bins × bands weights that docs/melspec.md describes."""
+    edges = band_edges(rate, bands) * window / rate
+    bank = np.array(
+        [
+            np.interp(range(window // 2 + 1), [min(a, b - 1), b, max(c, b + 1)], [0, 1, 0])
+            for a, b, c in zip(edges, edges[1:], edges[2:], strict=False)
+        ]
+    )
+    return np.ascontiguousarray(bank.T / bank.sum(axis=1))
 
 
 def melspec(*arguments, engine="reference", launcher=(), **options):

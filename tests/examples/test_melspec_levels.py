@@ -9,15 +9,11 @@ import sys
 
 import numpy as np
 import pytest
-from recordings import levels_of, noise, tone, write_wav
+from recordings import band_edges, levels_of, mel_bank, noise, tone, write_wav
 
 # Single precision leaves about this much at the floor, 80 dB below the peak.
 TOLERANCE_DB = 0.01
 BUILT_ENGINES = os.environ.get("BUILT_ENGINES", "").split()
-
-
-def band_edges(rate, bands):
-    return 700 * np.expm1(np.linspace(0, np.log1p(rate / 2 / 700), bands + 2))
 
 
 def expected_levels(samples, rate=44100, window=2048, hop=512, bands=128):
@@ -26,15 +22,7 @@ def expected_levels(samples, rate=44100, window=2048, hop=512, bands=128):
     hann = np.hanning(window + 1)[:-1]
     frames = np.lib.stride_tricks.sliding_window_view(signal, window)[::hop]
     power = np.abs(np.fft.rfft(frames * hann) * 2 / hann.sum()) ** 2
-
-    edges = band_edges(rate, bands) * window / rate
-    bank = np.array(
-        [
-            np.interp(range(power.shape[1]), [min(a, b - 1), b, max(c, b + 1)], [0, 1, 0])
-            for a, b, c in zip(edges, edges[1:], edges[2:], strict=False)
-        ]
-    )
-    mel = power @ (bank.T / bank.sum(axis=1))
+    mel = power @ mel_bank(rate, window, bands)
     return 10 * np.log10(np.maximum(mel, max(mel.max() * 1e-8, 1e-16)))
 
 

@@ -17,7 +17,7 @@ def traced(build_dir, tmp_path):
     def run(output, scenario="plain", engine=f"trace+{PICKY}", status=0, **variables):
         done = subprocess.run(
             [build_dir / "tests" / "examples" / "traced", engine, scenario],
-            env=os.environ | {"COHERIQ_TRACE": output} | variables,
+            env=os.environ | {"COHERIQ_TRACE": output, "G_DEBUG": "fatal-criticals"} | variables,
             cwd=tmp_path,
             capture_output=True,
             text=True,
@@ -76,6 +76,12 @@ def test_it_sees_only_what_comes_after_it(traced):
     [report] = reports_in(traced("json", engine=f"{PICKY}+trace"))
 
     assert counts(report) == expected(3) | {"ball_hits": ("reference", 1, 0, 0)}
+
+
+def test_the_class_candidate_has_its_own_name(traced):
+    [report] = reports_in(traced("json", "array"))
+
+    assert counts(report) == expected(3) | {"Array": ("reference", 1, 0, 0)}
 
 
 def test_threads_lose_no_call(traced):

@@ -106,6 +106,8 @@ main (int argc, char **argv)
       run_child (0);
       run_child (5);
     }
+  else if (g_str_equal (argv[2], "array"))
+    g_object_unref (coheriq_kernels_array_new_1d (COHERIQ_KERNELS_DTYPE_FLOAT32, 5, NULL));
   else if (g_str_equal (argv[2], "chdir"))
     g_assert_no_errno (chdir ("elsewhere"));
   else if (g_str_equal (argv[2], "rename"))
