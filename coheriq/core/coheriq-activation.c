@@ -353,7 +353,16 @@ coheriq_use_domain (GType type, const char *candidate, GError **error)
   return domain != NULL ? settle (domain, NULL, candidate, error) : NULL;
 }
 
-/* The same, for a candidate that has no way to report a failure. */
+/* A program that never set its locale would get “?” from g_printerr () for all but ASCII. */
+static void
+print_fatal (const char *message)
+{
+  g_autofree char *local = g_locale_from_utf8 (message, -1, NULL, NULL, NULL);
+
+  (void) fprintf (stderr, "coheriq: %s\n", local != NULL ? local : message);
+}
+
+/* Like coheriq_use_domain (), for a candidate that has no way to report a failure. */
 CoheriqEngine *
 coheriq_use_domain_or_exit (GType type, const char *candidate)
 {
@@ -364,7 +373,7 @@ coheriq_use_domain_or_exit (GType type, const char *candidate)
     {
       /* Not an abort, since a mistyped variable is no bug; and not exit (), whose handlers might
        * use the domain, or wait for a thread that does. */
-      g_printerr ("coheriq: %s\n", error->message);
+      print_fatal (error->message);
       (void) fflush (NULL);
       _Exit (EXIT_FAILURE);
     }

@@ -109,3 +109,10 @@ def test_names_stay_text(coheriq):
     assert coheriq.json("inspect", "toy", name)["lineage"][0] == name
     assert "\x1b" not in coheriq("list", "toy").stdout
     assert coheriq("run", f"toy={name}", "--", "printenv", "TOY_ENGINE").stdout == name + "\n"
+
+
+def test_names_survive_where_no_locale_is_set(coheriq):
+    coheriq.write_hybrid("größe", "left")
+
+    assert "größe" in coheriq("list", "toy", LC_ALL="C").stdout
+    assert "“größe”?" in coheriq("inspect", "toy", "grße", status=1, LC_ALL="C").stderr

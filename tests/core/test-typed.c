@@ -187,7 +187,7 @@ test_failed_first_use_without_error (void)
 
   g_test_trap_subprocess (NULL, 0, 0);
   g_test_trap_assert_failed ();
-  g_test_trap_assert_stderr ("*No engine*lfet*TOY_ENGINE*Did you mean*left*");
+  g_test_trap_assert_stderr ("*No engine “lfet”*TOY_ENGINE*Did you mean “left”*");
 }
 
 static void
