@@ -30,10 +30,11 @@ library_options = {
   'install_rpath': '$ORIGIN',
 }
 
+coheriq_dependencies = [gio_dep, gmodule_dep, json_dep, peas_dep, threads_dep, dl_dep, m_dep]
 libcoheriq = shared_library(
   'coheriq-1',
   core_sources + select_sources,
-  dependencies: [gio_dep, gmodule_dep, json_dep, peas_dep, threads_dep, dl_dep, m_dep],
+  dependencies: coheriq_dependencies,
   kwargs: library_options,
 )
 coheriq_dep = declare_dependency(

@@ -13,3 +13,5 @@ if not is_sanitized
     kwargs: test_options + {'depends': scale},
   )
 endif
+
+subdir('fuzz')
