@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* The frame of every kernel. An override fills in the signature, and does its work between
+ * call_begin () and call_end (). It notes a failure in `error`, and after one starts no meeting. */
+
+#pragma once
+
+#include "array.h"
+#include "meeting.h"
+
+typedef struct
+{
+  Signature signature;
+
+  /* The rest of the lineage. */
+  CoheriqKernelsDomain *next;
+  /* This rank's block of each input and of the output, as arrays for `next`. */
+  CoheriqKernelsArray *in[N_INPUTS];
+  CoheriqKernelsArray *out;
+  GError *error;
+
+  /*< private >*/
+  gboolean has_entered;
+  CoheriqKernelsMapping mappings[N_INPUTS + 1];
+  CoheriqKernelsArray *gathered[N_INPUTS];
+} Call;
+
+gboolean call_begin (Call *self, CoheriqKernelsDomain *engine);
+
+CoheriqKernelsArray *call_gather (Call *self, guint input);
+
+CoheriqKernelsArray *call_create_like (Call *self, CoheriqKernelsArray *model);
+
+gboolean call_end (Call *self, GError **error);
+
+/* Sums each rank's first two reals of the latest meeting, in the order of the ranks and so with the
+ * same result on all. */
+void add_up_notes (int n_ranks, double *first, double *second);
+
+/* The overrides, one for each candidate. */
+#define DECLARE_OVERRIDE(type, name, parameters, arguments) type distribute_##name parameters;
+COHERIQ_FOR_EACH_CANDIDATE (COHERIQ_KERNELS_CANDIDATES, DECLARE_OVERRIDE, CoheriqKernelsDomain)
+#undef DECLARE_OVERRIDE
