@@ -120,9 +120,9 @@ test_large (void)
 void
 add_divergent_tests (void)
 {
-  g_test_add_func ("/divergent/ball_hits/generator", test_generator);
-  g_test_add_func ("/divergent/ball_hits/small", test_small);
-  g_test_add_func ("/divergent/ball_hits/dimensions", test_dimensions);
-  g_test_add_func ("/divergent/ball_hits/far", test_far);
-  g_test_add_func ("/divergent/ball_hits/large", test_large);
+  add_plain ("/divergent/ball_hits/generator", test_generator);
+  add_plain ("/divergent/ball_hits/small", test_small);
+  add_plain ("/divergent/ball_hits/dimensions", test_dimensions);
+  add_plain ("/divergent/ball_hits/far", test_far);
+  add_plain ("/divergent/ball_hits/large", test_large);
 }

@@ -180,12 +180,19 @@ test_overlap (Fixture *f, gconstpointer unused)
   g_assert_cmpmem (memory, sizeof original, original, sizeof original);
 }
 
+static void
+add_refusals (const char *path, void (*test) (Fixture *f, gconstpointer unused))
+{
+  if (select_case (path))
+    g_test_add (path, Fixture, NULL, NULL, test, tear_down);
+}
+
 void
 add_error_tests (void)
 {
-  g_test_add ("/errors/shape", Fixture, NULL, NULL, test_shape, tear_down);
-  g_test_add ("/errors/type", Fixture, NULL, NULL, test_type, tear_down);
-  g_test_add ("/errors/value", Fixture, NULL, NULL, test_value, tear_down);
-  g_test_add ("/errors/read-only", Fixture, NULL, NULL, test_read_only, tear_down);
-  g_test_add ("/errors/overlap", Fixture, NULL, NULL, test_overlap, tear_down);
+  add_refusals ("/errors/shape", test_shape);
+  add_refusals ("/errors/type", test_type);
+  add_refusals ("/errors/value", test_value);
+  add_refusals ("/errors/read-only", test_read_only);
+  add_refusals ("/errors/overlap", test_overlap);
 }

@@ -2,9 +2,9 @@
 
 /* Holds the engine that COHERIQ_KERNELS_ENGINE names to the rules and bounds of docs/kernels.md.
  *
- * Cases are named /CLASS/KERNEL/TYPE/WHAT, for GTest's -p and -s. `-m slow` adds /long and
- * /threads. All but /threads make the same calls with the same numbers in every process, so the
- * program runs under an MPI launcher as it is. */
+ * Cases are named /CLASS/KERNEL/TYPE/WHAT, and -p and -s pick and skip any folder of them.
+ * `-m slow` adds /long and /threads. All but /threads make the same calls with the same numbers in
+ * every process, so the program runs under an MPI launcher as it is. */
 
 #include "suite.h"
 
@@ -18,6 +18,57 @@ typedef struct
   void (*feed) (Dtype t, DataCheck check);
   DataCheck check;
 } Case;
+
+static GPtrArray *picked;
+static GPtrArray *skipped;
+static guint n_selected;
+
+/* GTest's own -p does not reach into subfolders, and would pass without running anything. */
+static void
+take_selection (int *argc, char **argv)
+{
+  int n_kept = 1;
+
+  picked = g_ptr_array_new ();
+  skipped = g_ptr_array_new ();
+
+  for (int i = 1; i < *argc; i++)
+    if (i + 1 < *argc && g_str_equal (argv[i], "-p"))
+      g_ptr_array_add (picked, argv[++i]);
+    else if (i + 1 < *argc && g_str_equal (argv[i], "-s"))
+      g_ptr_array_add (skipped, argv[++i]);
+    else
+      argv[n_kept++] = argv[i];
+
+  argv[n_kept] = NULL;
+  *argc = n_kept;
+}
+
+static gboolean
+contains (gconstpointer folder, gconstpointer path)
+{
+  g_autofree char *prefix = g_build_path ("/", folder, "/", NULL);
+
+  return g_str_equal (path, folder) || g_str_has_prefix (path, prefix);
+}
+
+gboolean
+select_case (const char *path)
+{
+  if ((picked->len > 0 && !g_ptr_array_find_with_equal_func (picked, path, contains, NULL)) ||
+      g_ptr_array_find_with_equal_func (skipped, path, contains, NULL))
+    return FALSE;
+
+  n_selected++;
+  return TRUE;
+}
+
+void
+add_plain (const char *path, GTestFunc test)
+{
+  if (select_case (path))
+    g_test_add_func (path, test);
+}
 
 static void
 run_case (gconstpointer data)
@@ -42,7 +93,8 @@ add_case (const char *prefix, Types types, const char *name, Case model)
             g_strjoin ("/", prefix, coheriq_kernels_dtype_get_name (t), name, NULL);
 
         model.dtype = t;
-        g_test_add_data_func_full (path, g_memdup2 (&model, sizeof model), run_case, g_free);
+        if (select_case (path))
+          g_test_add_data_func_full (path, g_memdup2 (&model, sizeof model), run_case, g_free);
       }
 }
 
@@ -152,6 +204,7 @@ main (int argc, char **argv)
   if (!is_root && freopen ("/dev/null", "w", stdout) == NULL)
     return 1;
 
+  take_selection (&argc, argv);
   g_test_init (&argc, &argv, NULL);
 
   add_array_tests ();
@@ -167,6 +220,12 @@ main (int argc, char **argv)
   add_divergent_tests ();
   if (g_test_slow ())
     add_slow_tests ();
+
+  if (n_selected == 0)
+    {
+      g_print ("Bail out! No case matches the options\n");
+      return 1;
+    }
 
   return g_test_run ();
 }

@@ -177,8 +177,8 @@ test_threads (void)
 void
 add_slow_tests (void)
 {
-  g_test_add_func ("/long/sums", test_long_sums);
-  g_test_add_func ("/long/cumsum", test_long_cumsum);
-  g_test_add_func ("/long/axpb", test_long_axpb);
-  g_test_add_func ("/threads/distinct-outputs", test_threads);
+  add_plain ("/long/sums", test_long_sums);
+  add_plain ("/long/cumsum", test_long_cumsum);
+  add_plain ("/long/axpb", test_long_axpb);
+  add_plain ("/threads/distinct-outputs", test_threads);
 }

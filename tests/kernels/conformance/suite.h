@@ -14,6 +14,8 @@ typedef enum
 typedef void (*TypedTest) (Dtype t);
 typedef void (*DataCheck) (const Data *x);
 
+gboolean select_case (const char *path);
+void add_plain (const char *path, GTestFunc test);
 void add_typed (const char *prefix, Types types, const char *name, TypedTest test);
 void add_any_shape (const char *prefix, Types types, DataCheck check);
 
