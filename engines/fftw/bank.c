@@ -8,6 +8,9 @@
 
 #include <stdlib.h>
 
+/* Finding the zeros takes about as long as applying the whole matrix this many times. */
+#define MIN_USES 8
+
 static void
 find_bands (Bank *self, const Real *matrix, gsize n_bins)
 {
@@ -26,13 +29,16 @@ find_bands (Bank *self, const Real *matrix, gsize n_bins)
     self->n_weights += self->bands[j].end - self->bands[j].begin;
 }
 
-/* @self starts as zeros. */
 gboolean
-bank_init (Bank *self, const Real *matrix, gsize n_bins, gsize n_bands, GError **error)
+bank_init (
+    Bank *self, const Real *matrix, gsize n_bins, gsize n_bands, gsize n_uses, GError **error)
 {
   Real *weight;
 
-  self->n_bands = n_bands;
+  *self = (Bank){ matrix, n_bins, n_bands };
+  if (n_uses < MIN_USES)
+    return TRUE;
+
   self->bands = scratch_new (n_bands, sizeof (Band), error);
   if (self->bands == NULL)
     return FALSE;
@@ -50,9 +56,28 @@ bank_init (Bank *self, const Real *matrix, gsize n_bins, gsize n_bands, GError *
   return TRUE;
 }
 
-/* @powers is padded with zeros to whole vectors. */
-void
-bank_apply (const Bank *self, const Real *powers, Real *out)
+static void
+apply_matrix (const Bank *self, const Real *powers, Real *out)
+{
+  const Real *row = self->matrix;
+  gsize n = self->n_bands;
+
+  memset (out, 0, n * sizeof (Real));
+
+  for (gsize bin = 0; bin < self->n_bins; bin++, row += n)
+    {
+      Real power = powers[bin];
+      gsize j = 0;
+
+      for (; j + LANES <= n; j += LANES)
+        *(Vector *) (out + j) += power * *(const Vector *) (row + j);
+      for (; j < n; j++)
+        out[j] += power * row[j];
+    }
+}
+
+static void
+apply_bands (const Bank *self, const Real *powers, Real *out)
 {
   const Vector *weights = (const Vector *) self->weights;
 
@@ -78,6 +103,16 @@ bank_apply (const Bank *self, const Real *powers, Real *out)
       out[j] = even[0] + even[1];
 #endif
     }
+}
+
+/* @powers is padded with zeros to whole vectors. */
+void
+bank_apply (const Bank *self, const Real *powers, Real *out)
+{
+  if (self->bands != NULL)
+    apply_bands (self, powers, out);
+  else
+    apply_matrix (self, powers, out);
 }
 
 void

@@ -11,11 +11,13 @@ typedef struct
   gsize end;
 } Band;
 
-/* A filter bank without its zeros. Each band's weights follow those of the band before. */
+/* A filter bank. If it has `bands`, `weights` holds theirs, one band after another. */
 typedef struct
 {
-  Band *bands;
+  const Real *matrix;
+  gsize n_bins;
   gsize n_bands;
+  Band *bands;
   Real *weights;
   gsize n_weights;
 } Bank;
@@ -24,7 +26,8 @@ typedef struct
 #define bank_apply TYPED (bank_apply)
 #define bank_clear TYPED (bank_clear)
 
-gboolean bank_init (Bank *self, const Real *matrix, gsize n_bins, gsize n_bands, GError **error);
+gboolean bank_init (
+    Bank *self, const Real *matrix, gsize n_bins, gsize n_bands, gsize n_uses, GError **error);
 void bank_apply (const Bank *self, const Real *powers, Real *out);
 void bank_clear (Bank *self);
 

@@ -35,6 +35,7 @@ foreach precision : [32, 64]
     'fftw-kernels-@0@'.format(precision),
     'bank.c',
     'plan.c',
+    'powers.c',
     'spectrogram.c',
     'transform.c',
     c_args: '-DPRECISION=@0@'.format(precision),

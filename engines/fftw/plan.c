@@ -11,6 +11,7 @@
 #include "wisdom.h"
 
 #include <glib/gi18n-lib.h>
+#include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -119,7 +120,7 @@ static FFTW (plan) call_planner (const Problem *problem, Real *x, Real *out, uns
 {
   FFTW (iodim64) row = { (ptrdiff_t) problem->n, 1, 1 };
 
-  if (problem->is_real)
+  if (problem->kind == KIND_REAL)
     return FFTW (plan_guru64_dft_r2c) (1, &row, 0, NULL, x, (FFTW (complex) *) out, flags);
 
   return FFTW (plan_guru64_dft) (1, &row, 0, NULL, (FFTW (complex) *) x, (FFTW (complex) *) out,
@@ -158,6 +159,21 @@ static FFTW (plan) make_handle (const Problem *problem, Real *x, Real *out)
   return handle;
 }
 
+static Real *
+roots_new (gsize n, GError **error)
+{
+  gsize n_roots = n / 2 + 1;
+  Real *roots = scratch_new (2 * n_roots, sizeof (Real), error);
+
+  for (gsize k = 0; roots != NULL && k < n_roots; k++)
+    {
+      roots[k] = (Real) cos (G_PI * (double) k / (double) n);
+      roots[n_roots + k] = (Real) sin (G_PI * (double) k / (double) n);
+    }
+
+  return roots;
+}
+
 static Plan *
 plan_new (const Problem *problem, GError **error)
 {
@@ -165,8 +181,12 @@ plan_new (const Problem *problem, GError **error)
   Real *x = scratch_new (2, n_reals * sizeof (Real), error);
   Plan plan = { .problem = *problem, .n_references = 1 };
 
-  if (x == NULL)
-    return NULL;
+  if (x == NULL ||
+      (problem->kind == KIND_PAIRED && (plan.roots = roots_new (problem->n, error)) == NULL))
+    {
+      free (x);
+      return NULL;
+    }
 
   plan.handle = make_handle (problem, x, problem->is_in_place ? x : x + n_reals);
   free (x);
@@ -174,6 +194,7 @@ plan_new (const Problem *problem, GError **error)
   if (plan.handle != NULL)
     return g_memdup2 (&plan, sizeof plan);
 
+  free (plan.roots);
   g_set_error (error, COHERIQ_KERNELS_ERROR, COHERIQ_KERNELS_ERROR_FAILED,
                _("FFTW has no plan for a transform of %zu points"), problem->n);
   return NULL;
@@ -188,6 +209,7 @@ plan_unref (Plan *self)
   pthread_mutex_lock (&planner_lock);
   FFTW (destroy_plan) (self->handle);
   pthread_mutex_unlock (&planner_lock);
+  free (self->roots);
   g_free (self);
 }
 
@@ -212,8 +234,8 @@ cache_find (const Problem *wanted)
     {
       const Problem *p = &cache[i]->problem;
 
-      if (p->n == wanted->n && p->is_real == wanted->is_real &&
-          p->is_in_place == wanted->is_in_place && p->n_threads == wanted->n_threads)
+      if (p->n == wanted->n && p->kind == wanted->kind && p->is_in_place == wanted->is_in_place &&
+          p->n_threads == wanted->n_threads)
         {
           found = cache[i];
           put_first (found, i);

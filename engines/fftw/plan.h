@@ -4,11 +4,19 @@
 
 #include "precision.h"
 
+typedef enum
+{
+  KIND_COMPLEX,
+  KIND_REAL,
+  /* A complex transform of 2n reals taken in pairs, with the roots that part them again. */
+  KIND_PAIRED,
+} Kind;
+
 /* A forward transform of one row, between arrays that are aligned for FFTW's vector code. */
 typedef struct
 {
   gsize n;
-  gboolean is_real;
+  Kind kind;
   gboolean is_in_place;
   guint n_threads;
 } Problem;
@@ -17,6 +25,8 @@ typedef struct
 {
   FFTW (plan) handle;
   Problem problem;
+  /* For KIND_PAIRED, cos (πk/n) for k up to n/2, and then sin (πk/n). */
+  Real *roots;
   int n_references;
 } Plan;
 
@@ -32,7 +42,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (Plan, plan_unref)
 static inline void
 plan_execute (const Plan *self, const Real *x, Real *out)
 {
-  if (self->problem.is_real)
+  if (self->problem.kind == KIND_REAL)
     FFTW (execute_dft_r2c) (self->handle, (Real *) x, (FFTW (complex) *) out);
   else
     FFTW (execute_dft) (self->handle, (FFTW (complex) *) x, (FFTW (complex) *) out);

@@ -4,7 +4,7 @@
  * that stays in the cache. Memory sees the signal read once and the output written once. */
 
 #include "bank.h"
-#include "plan.h"
+#include "powers.h"
 #include "team.h"
 
 /* A weight of the bank takes about this fraction of the time of a point of a transform. */
@@ -29,27 +29,12 @@ apply_window (const Real *x, const Real *window, Real *out, gsize n)
     out[i] = x[i] * window[i];
 }
 
-static void
-take_powers (const Real *terms, Real *out, gsize n)
+/* The next frame's new samples arrive while this one is transformed. */
+static inline void
+prefetch (const Real *x, gsize n)
 {
-  gsize i = 0;
-
-#pragma GCC unroll 2
-  for (; i + LANES <= n; i += LANES)
-    {
-      const Vector *parts = (const Vector *) (terms + 2 * i);
-      Vector a = parts[0] * parts[0];
-      Vector b = parts[1] * parts[1];
-
-#if PRECISION == 32
-      *(Vector *) (out + i) =
-          (Vector){ a[0], a[2], b[0], b[2] } + (Vector){ a[1], a[3], b[1], b[3] };
-#else
-      *(Vector *) (out + i) = (Vector){ a[0], b[0] } + (Vector){ a[1], b[1] };
-#endif
-    }
-  for (; i < n; i++)
-    out[i] = terms[2 * i] * terms[2 * i] + terms[2 * i + 1] * terms[2 * i + 1];
+  for (gsize i = 0; i < n; i += whole_lines (1))
+    __builtin_prefetch (x + i, 0, 2);
 }
 
 /* Scratch space has two parts of this size: one for a frame and then its powers, one for its terms.
@@ -66,16 +51,20 @@ do_frames (gconstpointer data, gsize begin, gsize end, gpointer scratch)
   const Job *job = data;
   const Spectrogram *self = job->spectrogram;
   gsize n_bins = self->width / 2 + 1;
+  gsize n_fresh = MIN (self->hop, self->width);
   Real *frame = scratch;
   Real *terms = frame + part_length (self);
 
   for (gsize i = begin; i < end; i++)
     {
+      const Real *x = (const Real *) self->x + i * self->hop;
       Real *out = (Real *) self->out + i * self->n_columns;
 
-      apply_window ((const Real *) self->x + i * self->hop, self->window, frame, self->width);
-      plan_execute (job->plan, frame, terms);
-      take_powers (terms, self->bank != NULL ? frame : out, n_bins);
+      apply_window (x, self->window, frame, self->width);
+      if (i + 1 < end)
+        prefetch (x + self->hop + self->width - n_fresh, n_fresh);
+
+      powers_take (job->plan, frame, terms, self->bank != NULL ? frame : out);
 
       if (self->bank != NULL)
         {
@@ -90,12 +79,12 @@ TYPED (spectrogram_run) (const Spectrogram *self,
                          CoheriqKernelsScheduler *scheduler,
                          GError **error)
 {
-  g_autoptr (Plan) plan = plan_get (&(Problem){ self->width, TRUE, FALSE, 1 }, error);
+  g_autoptr (Plan) plan = powers_get_plan (self->width, error);
   g_auto (Bank) bank = { 0 };
   guint n_threads;
 
-  if (plan == NULL || (self->bank != NULL &&
-                       !bank_init (&bank, self->bank, self->width / 2 + 1, self->n_columns, error)))
+  if (plan == NULL || (self->bank != NULL && !bank_init (&bank, self->bank, self->width / 2 + 1,
+                                                         self->n_columns, self->n_frames, error)))
     return FALSE;
 
   n_threads = team_count_threads (scheduler, self->n_frames,

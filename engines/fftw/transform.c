@@ -66,6 +66,16 @@ transform_rows (gconstpointer data, gsize begin, gsize end, gpointer scratch)
     }
 }
 
+static void
+copy_points (const Real *x, Real *out, gsize n, gboolean is_real)
+{
+  for (gsize i = 0; i < n; i++)
+    {
+      out[2 * i] = is_real ? x[i] : x[2 * i];
+      out[2 * i + 1] = is_real ? 0 : x[2 * i + 1];
+    }
+}
+
 static gboolean
 are_rows_aligned (const Real *first, gsize n_rows, gsize length)
 {
@@ -76,7 +86,8 @@ are_rows_aligned (const Real *first, gsize n_rows, gsize length)
 gboolean
 TYPED (transform_run) (const Transform *self, CoheriqKernelsScheduler *scheduler, GError **error)
 {
-  Problem problem = { self->n, self->direction == DIRECTION_REAL, FALSE, 1 };
+  gboolean is_real = self->direction == DIRECTION_REAL;
+  Problem problem = { self->n, is_real ? KIND_REAL : KIND_COMPLEX, FALSE, 1 };
   guint n_threads = team_count_threads (scheduler, self->n_rows, self->n);
   guint n_sharers =
       (guint) MIN (self->n / THREAD_POINTS, coheriq_kernels_scheduler_get_n_threads (scheduler));
@@ -84,9 +95,16 @@ TYPED (transform_run) (const Transform *self, CoheriqKernelsScheduler *scheduler
   gsize n_scratch;
   Job job = {
     .transform = self,
-    .x_length = problem.is_real ? self->n : 2 * self->n,
-    .out_length = 2 * (problem.is_real ? self->n / 2 + 1 : self->n),
+    .x_length = is_real ? self->n : 2 * self->n,
+    .out_length = 2 * (is_real ? self->n / 2 + 1 : self->n),
   };
+
+  /* One point is its own transform, and a plan for each row would cost more than the copy. */
+  if (self->n == 1)
+    {
+      copy_points (self->x, self->out, self->n_rows, is_real);
+      return TRUE;
+    }
 
   if (n_sharers >= 2 * n_threads)
     {
