@@ -2,6 +2,7 @@ package_sources = [
   '__init__.py',
   '__main__.py',
   '_activation.py',
+  '_array.py',
   '_candidate.py',
   '_classes.py',
   '_command.pyi',
@@ -11,11 +12,14 @@ package_sources = [
   '_engine.py',
   '_engine_class.py',
   '_errors.py',
+  '_kernels.pyi',
   '_lookup.py',
   '_names.py',
+  '_operands.py',
   '_origin.py',
   '_source.py',
   '_vfuncs.py',
+  'kernels.py',
   'py.typed',
 ]
 
@@ -49,6 +53,7 @@ install_data(
 
 foreach name, extension : {
   '_dispatch': {'sources': files('../extension/dispatch.c', '../extension/forwarder.c'), 'dependency': coheriq_dep},
+  '_kernels': {'sources': files('../extension/kernels.c', '../extension/storage.c'), 'dependency': kernels_dep},
   '_command': {'sources': files('../extension/command.c'), 'dependency': command_dep},
 }
   runtime_targets += py.extension_module(

@@ -1,4 +1,4 @@
-override_sources = ['Coheriq.py']
+override_sources = ['Coheriq.py', 'CoheriqKernels.py']
 
 # PyGObject looks for gi/overrides in every folder on sys.path.
 py.install_sources(override_sources, subdir: 'gi' / 'overrides')

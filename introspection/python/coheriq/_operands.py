@@ -1,0 +1,185 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""Converts what a user passes to what a kernel takes, and puts the result where it was asked."""
+
+import numbers
+import operator
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import gi
+import numpy
+from numpy.typing import NDArray
+
+from . import _kernels
+from ._array import COMPLEX, DOUBLE, DTYPES, Array
+from ._core import _
+from ._errors import from_gerror
+
+# Before anything wraps one of the library's objects, which would give its type a nameless class.
+gi.require_version("CoheriqKernels", "1")
+from gi.repository import CoheriqKernels  # noqa: E402
+
+Out = TypeVar("Out", bound=Array | NDArray[Any])
+
+
+class _OverlapError(ValueError):
+    pass
+
+
+_BY_CODE: dict[int, type[Exception]] = {
+    CoheriqKernels.Error.SHAPE: ValueError,
+    CoheriqKernels.Error.VALUE: ValueError,
+    CoheriqKernels.Error.READ_ONLY: ValueError,
+    CoheriqKernels.Error.OVERLAP: _OverlapError,
+    CoheriqKernels.Error.TYPE: TypeError,
+    CoheriqKernels.Error.NO_MEMORY: MemoryError,
+}
+
+
+def _translate(domain: str, code: int, message: str) -> BaseException:
+    if domain == "coheriq-kernels-error-quark" and code in _BY_CODE:
+        return _BY_CODE[code](message)
+    return from_gerror(domain, code, message)
+
+
+_kernels.configure(Array, _translate)
+
+
+def _code_for(dtype: numpy.dtype[Any]) -> int:
+    if dtype.kind in "biu":
+        return DOUBLE
+    if dtype.kind == "f" and dtype.itemsize <= 8:
+        return DOUBLE if dtype.itemsize == 8 else 0
+    if dtype.kind == "c" and dtype.itemsize <= 16:
+        return COMPLEX | (DOUBLE if dtype.itemsize == 16 else 0)
+    raise TypeError(_("Kernels take numbers of at most double precision, not {}").format(dtype))
+
+
+def _refuse_masked(x: object) -> None:
+    if hasattr(x, "mask") and isinstance(x, numpy.ma.MaskedArray):
+        raise TypeError(_("Kernels would ignore a masked array’s mask; use its method filled()"))
+
+
+def _borrow_as(values: Any, code: int) -> Array:
+    array = _kernels.borrow(values) if values.dtype == DTYPES[code] else None
+    if array is None:
+        array = _kernels.borrow(numpy.array(values, DTYPES[code], order="C").view(DTYPES[code]))
+    if array is None:
+        raise ValueError(_("An array of shape {} is too large").format(values.shape))
+    return array
+
+
+def operand(x: Any, flatten: bool = False) -> Array:
+    """Returns an array for a kernel, which shares the memory of x if it can."""
+    if type(x) is numpy.ndarray and (array := _kernels.borrow(x)) is not None:
+        return array
+    if isinstance(x, Array):
+        return x
+    if isinstance(x, CoheriqKernels.Array):
+        return _kernels.wrap(x.__gpointer__)
+
+    _refuse_masked(x)
+    values = numpy.asarray(x)
+    code = _code_for(values.dtype)
+    if flatten:
+        values = values.reshape(-1)
+    if values.ndim not in (1, 2):
+        raise ValueError(
+            _("Kernels take arrays of one or two dimensions, not of shape {}").format(values.shape)
+        )
+    return _borrow_as(values, code)
+
+
+def cast(array: Array, code: int) -> Array:
+    return array if array._code == code else _borrow_as(numpy.asarray(array), code)
+
+
+def promote(*values: Any) -> list[Array]:
+    """Returns the operands in the narrowest type that holds them all."""
+    arrays = [operand(x) for x in values]
+    code = 0
+    for array in arrays:
+        code |= array._code
+    return [cast(array, code) for array in arrays]
+
+
+def real(value: Any, name: str) -> float:
+    if type(value) is float:
+        return value
+    if isinstance(value, numpy.ndarray | numpy.generic) and value.ndim == 0:
+        value = value.item() if value.dtype.kind in "biufc" else value
+    if not isinstance(value, numbers.Real):
+        raise TypeError(_("“{}” must be a real number, not {}").format(name, type(value).__name__))
+    try:
+        return float(value)
+    except OverflowError:
+        raise ValueError(_("“{}” is too large for a float").format(name)) from None
+
+
+def integer(value: Any, name: str, first: int, last: int) -> int:
+    if not hasattr(value, "__index__"):
+        raise TypeError(_("“{}” must be an integer, not {}").format(name, type(value).__name__))
+    if not first <= (number := operator.index(value)) <= last:
+        raise ValueError(_("“{}” must be from {} to {}, not {}").format(name, first, last, number))
+    return number
+
+
+def output(out: Any, name: str) -> Array | None:
+    """Returns the array through which a kernel can write `out`, or None if it needs a copy."""
+    if isinstance(out, Array | CoheriqKernels.Array):
+        return operand(out)
+    if not isinstance(out, numpy.ndarray):
+        raise TypeError(
+            _("“{}” must be a NumPy array or an Array, not {}").format(name, type(out).__name__)
+        )
+
+    _refuse_masked(out)
+    if out.dtype.newbyteorder("=") not in DTYPES:
+        raise TypeError(_("A kernel cannot write to “{}”, which holds {}").format(name, out.dtype))
+    if not out.flags.writeable:
+        raise ValueError(_("“{}” is read-only").format(name))
+    return _kernels.borrow(out)
+
+
+def store(result: Any, out: Any) -> None:
+    """Copies a result to an output that `output` has accepted."""
+    target = out if isinstance(out, numpy.ndarray) else operand(out)
+    problem = _("The output must have the shape {} and hold {}, not {} and {}").format(
+        result.shape, result.dtype, target.shape, target.dtype
+    )
+    if target.shape != result.shape:
+        raise ValueError(problem)
+    if target.dtype.newbyteorder("=") != result.dtype:
+        raise TypeError(problem)
+    target[...] = numpy.asarray(result)
+
+
+def run(kernel: Callable[..., Array], out: Out | None, *args: object) -> Array | Out:
+    """Calls a kernel that gives an array."""
+    if out is None:
+        return kernel(*args, None)
+
+    target = output(out, "out")
+    if target is not None:
+        try:
+            kernel(*args, target)
+        except _OverlapError:
+            target = None
+    if target is None:
+        store(kernel(*args, None), out)
+    return out
+
+
+def update(a: float, x: Array, y: Any) -> None:
+    """Calls axpy, whose output is an input too."""
+    target = output(y, "y")
+    work = operand(y) if target is None else target
+    if x._code & COMPLEX and not work._code & COMPLEX:
+        raise TypeError(_("axpy cannot add complex numbers to a real “y”"))
+
+    try:
+        _kernels.axpy(a, cast(x, work._code), work)
+    except _OverlapError:
+        _kernels.axpy(a, operand(numpy.array(x, work.dtype)), work)
+    if target is None:
+        store(work, y)

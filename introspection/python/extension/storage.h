@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <Python.h>
+
+#include <coheriq/coheriq-kernels.h>
+
+/* Runs a statement with the GIL released. Even a small call may wait: for an activation that needs
+ * the GIL, for a device, or for another process. */
+#define WITHOUT_GIL(statement)                     \
+  G_STMT_START                                     \
+  {                                                \
+    PyThreadState *thread_ = PyEval_SaveThread (); \
+    statement;                                     \
+    PyEval_RestoreThread (thread_);                \
+  }                                                \
+  G_STMT_END
+
+extern PyTypeObject storage_type;
+
+/* Takes over @array. If that is NULL, it raises @error. */
+PyObject *storage_take (CoheriqKernelsArray *array, const GError *error);
+
+/* Converters for PyArg_ParseTuple (). The second takes None too. */
+int storage_convert (PyObject *object, void *array);
+int storage_convert_optional (PyObject *object, void *array);
+
+/* Always returns NULL. */
+PyObject *storage_raise (const GError *error);
+
+PyObject *storage_configure (PyObject *module, PyObject *args);
+PyObject *storage_borrow (PyObject *module, PyObject *exporter);
+PyObject *storage_allocate (PyObject *module, PyObject *args);
+PyObject *storage_wrap (PyObject *module, PyObject *capsule);
