@@ -40,6 +40,8 @@ need_venv() {
   local venv=$1 requirements=$2
   shift 2
   cmp -s "$requirements" "$venv/requirements.txt" && return
+  # Given a link, venv empties the folder that it leads to, and then refuses to go on.
+  [ ! -L "$venv" ] || rm "$venv"
   "$build_dir/tools/bin/python3" -m venv --clear "$@" "$venv"
   "$venv/bin/pip" install --quiet -r "$requirements" >&2
   cp "$requirements" "$venv/requirements.txt"
