@@ -68,8 +68,9 @@ pkgconfig.generate(
   description: 'Lets separately shipped engines accelerate a library',
   subdirs: 'coheriq-1',
   requires: gio_dep,
-  variables: {'enginesdir': '${libdir}' / engines_subdir},
-  uninstalled_variables: {'enginesdir': build_engines_dir},
+  # Meson reads girdir when it scans a library that depends on this one.
+  variables: {'enginesdir': '${libdir}' / engines_subdir, 'girdir': '${prefix}' / get_option('datadir') / 'gir-1.0'},
+  uninstalled_variables: {'enginesdir': build_engines_dir, 'girdir': meson.project_build_root() / 'introspection'},
 )
 pkgconfig.generate(
   libcoheriq_kernels,

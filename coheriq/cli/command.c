@@ -25,7 +25,10 @@ static const Subcommand subcommands[] = {
       N_("DOMAIN ENGINE"), N_("Show an engine’s lineage, and whether it can run here") },
       { "run", command_run,
         N_("DOMAIN=ENGINE… -- COMMAND…"), N_("Run a program with the given engines") },
-      };
+        { "new", command_new,
+          N_("domain NAME | engine DOMAIN NAME"),
+              N_("Write a project for a new domain or engine") },
+        };
 
 static const Subcommand *
 find_subcommand (const char *name)

@@ -12,6 +12,7 @@ int command_main (int argc, char **argv);
 /* Each subcommand gets the arguments from its own name on. */
 int command_inspect (int argc, char **argv);
 int command_list (int argc, char **argv);
+int command_new (int argc, char **argv);
 int command_run (int argc, char **argv);
 
 gboolean command_parse (

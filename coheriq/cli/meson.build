@@ -4,8 +4,13 @@ command_library = static_library(
   'command.c',
   'inspect.c',
   'list.c',
+  'new-template.c',
+  'new.c',
   'output.c',
   'run.c',
+  # libcoheriq does not export its rules for names.
+  '../core/coheriq-names.c',
+  gnome.compile_resources('new-resources', 'new.gresource.xml', source_dir: 'templates', c_name: 'coheriq_new', extra_args: '--internal'),
   include_directories: private_include,
   dependencies: [coheriq_dep, json_dep, m_dep],
   gnu_symbol_visibility: 'hidden',

@@ -10,6 +10,8 @@ gboolean coheriq_name_check_unreserved (const char *name, CoheriqError code, GEr
 
 char *coheriq_name_for_display (const char *name);
 
+char *coheriq_name_to_file_name (const char *name);
+
 char *coheriq_names_offer (const char *const *names, const char *wanted);
 
 GStrv coheriq_names_sort (GHashTable *names, const char *first);

@@ -59,6 +59,23 @@ coheriq_name_check_unreserved (const char *name, CoheriqError code, GError **err
   return coheriq_name_check (name, code, error);
 }
 
+/* Escapes what would let @name lead out of its folder, or hide there. */
+char *
+coheriq_name_to_file_name (const char *name)
+{
+  GString *file_name = g_string_new (NULL);
+
+  for (const char *c = name; *c != '\0'; c++)
+    {
+      if (*c == '/' || *c == '%' || (*c == '.' && c == name))
+        g_string_append_printf (file_name, "%%%02X", (guint) *c);
+      else
+        g_string_append_c (file_name, *c);
+    }
+
+  return g_string_free (file_name, FALSE);
+}
+
 /* Counts the insertions, deletions, changes and swaps of bytes that turn one name into the other,
  * ignoring ASCII case. */
 static gsize

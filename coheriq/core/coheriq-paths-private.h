@@ -10,8 +10,6 @@ const char *coheriq_get_libdir (void);
 
 GStrv coheriq_get_search_path (void);
 
-char *coheriq_name_to_file_name (const char *name);
-
 char *coheriq_name_from_file_name (const char *file_name);
 
 GStrv coheriq_list_folder (const char *folder);

@@ -107,23 +107,6 @@ coheriq_get_search_path (void)
   return (GStrv) g_ptr_array_free (path, FALSE);
 }
 
-/* Escapes what would let @name lead out of its folder, or hide there. */
-char *
-coheriq_name_to_file_name (const char *name)
-{
-  GString *file_name = g_string_new (NULL);
-
-  for (const char *c = name; *c != '\0'; c++)
-    {
-      if (*c == '/' || *c == '%' || (*c == '.' && c == name))
-        g_string_append_printf (file_name, "%%%02X", (guint) *c);
-      else
-        g_string_append_c (file_name, *c);
-    }
-
-  return g_string_free (file_name, FALSE);
-}
-
 /* Returns the name that has @file_name, or NULL if none does. */
 char *
 coheriq_name_from_file_name (const char *file_name)

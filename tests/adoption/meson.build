@@ -1,0 +1,11 @@
+# The tests in distcheck/ rebuild the project, and are run by `./dev distcheck`.
+adoption_tests = ['new']
+
+# These build programs of their own, which would lack the sanitizers' run-time library.
+if not is_sanitized and 'hello' in built_examples
+  adoption_tests += 'new_c'
+endif
+
+foreach name : adoption_tests
+  test(name, python, args: [pytest_args, files('test_@0@.py'.format(name))], env: test_env, suite: 'adoption', kwargs: test_options)
+endforeach

@@ -2,6 +2,7 @@
 
 /* The input is a request for an engine, and the name of a domain's folder. */
 
+#include "coheriq/core/coheriq-names-private.h"
 #include "coheriq/core/coheriq-paths-private.h"
 #include "fuzz.h"
 

@@ -1,0 +1,39 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""The projects in C that `coheriq new` writes: built, tested, installed and used."""
+
+import pytest
+from starters import AWKWARD, find_owner, install, list_engines
+
+
+@pytest.fixture(scope="module")
+def with_c_domain(make_shell):
+    shell = make_shell()
+    shell("coheriq", "new", "--folder", "library", "--", "domain", AWKWARD)
+    install(shell, "library")
+    return shell
+
+
+def test_a_c_engine_for_a_new_domain(with_c_domain):
+    shell, engine = with_c_domain, AWKWARD + "c"
+    shell("coheriq", "new", "--folder", "c", "--", "engine", AWKWARD, engine)
+    install(shell, "c")
+
+    assert list_engines(shell, AWKWARD)[engine] == "ok"
+    assert find_owner(shell, AWKWARD, engine, "sum_of_squares") == engine
+
+
+def test_a_c_engine_for_kernels(shell):
+    assert "kernels-mine" in shell("coheriq", "new", "engine", "kernels", "mine")
+    install(shell, "kernels-mine")
+
+    assert list_engines(shell, "kernels")["mine"] == "ok"
+    assert find_owner(shell, "kernels", "mine", "axpb") == "mine"
+
+
+def test_a_c_engine_for_any_other_domain(shell):
+    shell("coheriq", "new", "engine", "hello", "idle")
+    install(shell, "hello-idle")
+
+    assert shell("coheriq", "run", "hello=idle+loud", "--", "hello").startswith("HELLO, WORLD")
+
+
