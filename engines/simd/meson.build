@@ -15,14 +15,12 @@ endif
 # Compensated sums and NaN need arithmetic as it is written, whatever the builder's own flags say.
 simd_math_args = cc.get_supported_arguments('-fno-fast-math', '-ffp-contract=off', '-fno-math-errno')
 simd_loops_source = files('vector/loops.c')
-simd_loops = {}
 simd_libraries = []
 simd_args = []
 
 foreach name, set : simd_sets
-  libraries = []
   foreach precision : [32, 64]
-    libraries += static_library(
+    simd_libraries += static_library(
       'simd-@0@-@1@'.format(name, precision),
       simd_loops_source,
       c_args: [
@@ -36,8 +34,6 @@ foreach name, set : simd_sets
       pic: true,
     )
   endforeach
-  simd_loops += {name: libraries}
-  simd_libraries += libraries
   simd_args += '-DSIMD_HAVE_' + name.to_upper()
 endforeach
 
@@ -60,19 +56,19 @@ simd_common = static_library(
   gnu_symbol_visibility: 'hidden',
   pic: true,
 )
-simd_instructions_source = files('instructions.c')
+simd_plugin_source = files('simd.plugin.in')
 simd_include = include_directories('.')
 
 simd_module = shared_module(
   'simd',
-  simd_instructions_source,
+  'instructions.c',
   c_args: simd_args,
   link_whole: simd_common,
   link_with: simd_libraries,
   dependencies: [engine_dep, threads_dep],
   kwargs: engine_module_options,
 )
-configure_file(input: 'simd.plugin.in', output: 'simd.plugin', kwargs: engine_plugin_options)
+configure_file(input: simd_plugin_source, output: 'simd.plugin', kwargs: engine_plugin_options)
 
 runtime_targets += simd_module
 built_engines += 'simd'
