@@ -146,8 +146,7 @@ select_line (const GMatchInfo *match, GString *out, gpointer values)
 static char *
 expand (const char *template, GHashTable *values)
 {
-  g_autoptr (GRegex) condition =
-      g_regex_new ("^{{if (\\w+)}}(.*\\n)", G_REGEX_MULTILINE, 0, NULL);
+  g_autoptr (GRegex) condition = g_regex_new ("^{{if (\\w+)}}(.*\\n)", G_REGEX_MULTILINE, 0, NULL);
   g_autoptr (GRegex) field = g_regex_new ("{{(\\w+)(?::(\\w+))?}}", 0, 0, NULL);
   g_autofree char *kept =
       g_regex_replace_eval (condition, template, -1, 0, 0, select_line, values, NULL);
@@ -207,7 +206,8 @@ template_write (const char *const *sets, GHashTable *values, const char *folder,
   if (!is_empty_folder (folder))
     {
       g_set_error (error, G_FILE_ERROR, G_FILE_ERROR_EXIST,
-                   _("“%s” exists, and is not an empty folder. Name another with --folder"), shown);
+                   _("“%s” exists, and is not an empty folder. Name another with --folder"),
+                      shown);
       return FALSE;
     }
 

@@ -2,8 +2,8 @@
 
 #include "config.h"
 
-#include "command.h"
 #include "coheriq/core/coheriq-names-private.h"
+#include "command.h"
 #include "new-template.h"
 #include "output.h"
 
@@ -20,11 +20,17 @@ typedef struct
   GHashTable *values;
 } Project;
 
-static const char *
+static void
 take (Project *project, const char *key, char *value)
 {
   g_hash_table_insert (project->values, (gpointer) key, value);
-  return value;
+}
+
+static void
+take_flag (Project *project, const char *key, gboolean is_set)
+{
+  if (is_set)
+    take (project, key, g_strdup (""));
 }
 
 /* Sets @key, and @key's forms for a macro and a type, which it names with @upper and @camel. */
@@ -72,6 +78,7 @@ choose_engine_sets (Project *project, CoheriqDomain *reference, GError **error)
 {
   const char *domain = coheriq_domain_get_domain_name (reference);
   const char *type_name = G_OBJECT_TYPE_NAME (reference);
+  const char *suffix = g_strrstr (type_name, "Domain");
   g_auto (GStrv) candidates = coheriq_domain_list_candidates (reference);
   g_autofree char *usual_type_name =
       g_strconcat (g_hash_table_lookup (project->values, "DomainId"), "Domain", NULL);
@@ -93,8 +100,10 @@ choose_engine_sets (Project *project, CoheriqDomain *reference, GError **error)
     }
 
   take (project, "type_name", g_strdup (type_name));
-  if (is_kernels || has_sample)
-    take (project, "has_workloads", g_strdup (""));
+  take (project, "namespace",
+        g_strndup (type_name, suffix != NULL ? (gsize) (suffix - type_name) : strlen (type_name)));
+  take_flag (project, "has_sample", has_sample);
+  take_flag (project, "has_workloads", is_kernels || has_sample);
   if (is_kernels)
     take (project, "package", g_strdup ("coheriq-kernels-1"));
   else if (has_sample)
@@ -102,12 +111,21 @@ choose_engine_sets (Project *project, CoheriqDomain *reference, GError **error)
           g_strconcat (g_hash_table_lookup (project->values, "domain_id"), "-1", NULL));
 
   project->sets[0] = project->is_python ? "engine-python" : "engine-c";
-  if (!project->is_python)
-    project->sets[1] = is_kernels   ? "engine-c-kernels"
-                       : has_sample ? "engine-c-sample"
-                                    : "engine-c-other";
+  if (is_kernels)
+    project->sets[1] = project->is_python ? "engine-python-kernels" : "engine-c-kernels";
+  else if (project->is_python)
+    project->sets[1] = is_typed ? "engine-python-typed" : "engine-python-named";
+  else
+    project->sets[1] = has_sample ? "engine-c-sample" : "engine-c-other";
 
   return TRUE;
+}
+
+/* An entry point's name and group cannot hold every character. */
+static gboolean
+suits_entry_point (const char *name)
+{
+  return name[strspn (name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "._-")] == '\0';
 }
 
 static gboolean
@@ -130,6 +148,7 @@ plan_engine (Project *project, const char *domain, const char *engine, GError **
   both = g_strconcat (domain, " ", engine, NULL);
   describe_domain (project, domain);
   take (project, "engine", g_strdup (engine));
+  take_flag (project, "has_entry_point", suits_entry_point (domain) && suits_entry_point (engine));
   take_identifier (project, "id", "ID", "Id", template_make_identifier (both));
 
   /* libpeas adds no second "lib" to a module's name. */
@@ -141,7 +160,8 @@ plan_engine (Project *project, const char *domain, const char *engine, GError **
     {
       const char *minor = strchr (version, '.') + 1;
 
-      take (project, "version", g_strndup (version, minor - version + strspn (minor, G_CSET_DIGITS)));
+      take (project, "version",
+            g_strndup (version, minor - version + strspn (minor, G_CSET_DIGITS)));
     }
 
   return choose_engine_sets (project, COHERIQ_DOMAIN (reference), error);
@@ -157,12 +177,11 @@ command_new (int argc, char **argv)
   g_autoptr (GError) error = NULL;
   Project project = { .values = values };
   const GOptionEntry entries[] = {
-    { "language", 0, 0, G_OPTION_ARG_STRING, &language, N_("Write it in c (the default) or python"),
-      N_("LANGUAGE") },
-    { "folder", 0, 0, G_OPTION_ARG_FILENAME, &folder, N_("Where to write it; new or empty"),
-      N_("FOLDER") },
-    G_OPTION_ENTRY_NULL,
-  };
+    { "language", 0, 0, G_OPTION_ARG_STRING, &language,
+      N_("Write it in c (the default) or python"), N_("LANGUAGE") },
+      { "folder", 0, 0, G_OPTION_ARG_FILENAME, &folder,
+        N_("Where to write it; new or empty"), N_("FOLDER") }, G_OPTION_ENTRY_NULL,
+      };
   gboolean is_engine;
 
   if (!command_parse (&argc, &argv, entries, 2, 3))

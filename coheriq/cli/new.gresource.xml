@@ -10,6 +10,13 @@
     <file>domain-c/meson.build.tmpl</file>
     <file>domain-c/meson_options.txt.tmpl</file>
     <file>domain-c/test-ID.c.tmpl</file>
+    <file>domain-python/ID.domain.tmpl</file>
+    <file>domain-python/ID.py.tmpl</file>
+    <file>domain-python/README.md.tmpl</file>
+    <file>domain-python/meson.build.tmpl</file>
+    <file>domain-python/meson_options.txt.tmpl</file>
+    <file>domain-python/pyproject.toml.tmpl</file>
+    <file>domain-python/test_ID.py.tmpl</file>
     <file>engine-c-kernels/ID.c.tmpl</file>
     <file>engine-c-kernels/test-ID.c.tmpl</file>
     <file>engine-c-other/ID.c.tmpl</file>
@@ -20,6 +27,17 @@
     <file>engine-c/README.md.tmpl</file>
     <file>engine-c/meson.build.tmpl</file>
     <file>engine-c/meson_options.txt.tmpl</file>
+    <file>engine-python-kernels/ID.py.tmpl</file>
+    <file>engine-python-kernels/test_ID.py.tmpl</file>
+    <file>engine-python-named/ID.py.tmpl</file>
+    <file>engine-python-named/test_ID.py.tmpl</file>
+    <file>engine-python-typed/ID.py.tmpl</file>
+    <file>engine-python-typed/test_ID.py.tmpl</file>
+    <file>engine-python/ID.plugin.tmpl</file>
+    <file>engine-python/README.md.tmpl</file>
+    <file>engine-python/meson.build.tmpl</file>
+    <file>engine-python/meson_options.txt.tmpl</file>
+    <file>engine-python/pyproject.toml.tmpl</file>
     <file>taken-names.txt</file>
   </gresource>
 </gresources>

@@ -27,3 +27,5 @@ def install(shell, project):
     shell.prepend("GI_TYPELIB_PATH", prefix / "lib" / "girepository-1.0")
 
 
+    for folder in prefix.glob("lib/python*/*-packages"):
+        shell.prepend("PYTHONPATH", folder)

@@ -1,20 +1,13 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """The projects in C that `coheriq new` writes: built, tested, installed and used."""
 
-import pytest
 from starters import AWKWARD, find_owner, install, list_engines
 
 
-@pytest.fixture(scope="module")
-def with_c_domain(make_shell):
-    shell = make_shell()
+def test_a_c_engine_for_a_new_domain(shell):
+    engine = AWKWARD + "c"
     shell("coheriq", "new", "--folder", "library", "--", "domain", AWKWARD)
     install(shell, "library")
-    return shell
-
-
-def test_a_c_engine_for_a_new_domain(with_c_domain):
-    shell, engine = with_c_domain, AWKWARD + "c"
     shell("coheriq", "new", "--folder", "c", "--", "engine", AWKWARD, engine)
     install(shell, "c")
 
