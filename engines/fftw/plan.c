@@ -127,7 +127,7 @@ static FFTW (plan) call_planner (const Problem *problem, Real *x, Real *out, uns
                                  FFTW_FORWARD, flags);
 }
 
-/* FFTW_ESTIMATE uses wisdom where there is some, and leaves the arrays' pages untouched. */
+/* Only measuring touches the arrays' pages. */
 static FFTW (plan) make_handle (const Problem *problem, Real *x, Real *out)
 {
   FFTW (plan) handle;
@@ -145,15 +145,22 @@ static FFTW (plan) make_handle (const Problem *problem, Real *x, Real *out)
   host_threads = FFTW (planner_nthreads) ();
   FFTW (plan_with_nthreads) ((int) problem->n_threads);
 
-  if (is_tuning && problem->n <= MAX_MEASURED_POINTS)
+  handle = call_planner (problem, x, out, FFTW_MEASURE | FFTW_WISDOM_ONLY);
+  if (handle != NULL)
+    g_debug ("Found a measured plan for %zu points", problem->n);
+  else if (is_tuning && problem->n <= MAX_MEASURED_POINTS)
     {
+      g_debug ("Measuring plans for %zu points", problem->n);
       FFTW (set_timelimit) (MAX_MEASURING_SECONDS);
       handle = call_planner (problem, x, out, FFTW_MEASURE);
       FFTW (set_timelimit) (FFTW_NO_TIMELIMIT);
       write_wisdom ();
     }
   else
-    handle = call_planner (problem, x, out, FFTW_ESTIMATE);
+    {
+      g_debug ("Estimating a plan for %zu points", problem->n);
+      handle = call_planner (problem, x, out, FFTW_ESTIMATE);
+    }
 
   FFTW (plan_with_nthreads) (host_threads);
   return handle;

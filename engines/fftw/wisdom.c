@@ -74,7 +74,6 @@ wisdom_read (const char *path)
       return NULL;
     }
 
-  g_debug ("Using the wisdom in %s", path);
   return g_strdup (contents + DIGEST_LENGTH + 1);
 }
 
