@@ -16,4 +16,5 @@
 #include <coheriq/core/coheriq-source.h>
 #include <coheriq/core/coheriq-version.h>
 #include <coheriq/select/coheriq-declarations.h>
+#include <coheriq/select/coheriq-probe.h>
 #include <coheriq/select/coheriq-workload.h>

@@ -1,10 +1,12 @@
 relative_path = [python, '-c', 'import os, sys; print(os.path.relpath(*sys.argv[1:]), end="")']
 localedir_from_libdir = run_command(relative_path, get_option('prefix') / get_option('localedir'), libdir, check: true).stdout()
+bindir_from_libdir = run_command(relative_path, get_option('prefix') / get_option('bindir'), libdir, check: true).stdout()
 
 config = configuration_data()
 config.set_quoted('COHERIQ_VERSION', meson.project_version())
 config.set_quoted('COHERIQ_KERNELS_DOMAIN_VERSION', kernels_domain_version)
 config.set_quoted('COHERIQ_LIBDIR', libdir)
+config.set_quoted('COHERIQ_BINDIR_FROM_LIBDIR', bindir_from_libdir)
 config.set_quoted('COHERIQ_LOCALEDIR_FROM_LIBDIR', localedir_from_libdir)
 config.set_quoted('COHERIQ_ENGINES_SUBDIR', engines_subdir)
 config.set('COHERIQ_PEAS_VERSION', peas_dep.version().split('.')[0].to_int())
@@ -46,7 +48,7 @@ coheriq_dep = declare_dependency(
 
 libcoheriq_kernels = shared_library(
   'coheriq-kernels-1',
-  kernels_sources + reference_sources,
+  kernels_sources + reference_sources + workload_sources,
   dependencies: [coheriq_dep, m_dep],
   kwargs: library_options,
 )

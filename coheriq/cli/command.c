@@ -18,17 +18,23 @@ typedef struct
   const char *summary;
 } Subcommand;
 
+/* clang-format off */
 static const Subcommand subcommands[] = {
-  { "list", command_list,
-    N_("[DOMAIN]"), N_("List domains and their engines, without loading any") },
-    { "inspect", command_inspect,
-      N_("DOMAIN ENGINE"), N_("Show an engine’s lineage, and whether it can run here") },
-      { "run", command_run,
-        N_("DOMAIN=ENGINE… -- COMMAND…"), N_("Run a program with the given engines") },
-        { "new", command_new,
-          N_("domain NAME | engine DOMAIN NAME"),
-              N_("Write a project for a new domain or engine") },
-        };
+  { "list", command_list, N_("[DOMAIN]"),
+    N_("List domains and their engines, without loading any") },
+  { "inspect", command_inspect, N_("DOMAIN ENGINE"),
+    N_("Show an engine’s lineage, and whether it can run here") },
+  { "verify", command_verify, N_("DOMAIN ENGINE"),
+    N_("Check an engine’s results against the reference") },
+  { "probe", command_probe, N_("DOMAIN [ENGINE…]"),
+    N_("Measure the engines, for “auto” to choose by") },
+  { "run", command_run, N_("DOMAIN=ENGINE… -- COMMAND…"),
+    N_("Run a program with the given engines") },
+  { "new", command_new, N_("domain NAME | engine DOMAIN NAME"),
+    N_("Write a project for a new domain or engine") },
+  { "helper", command_helper, NULL, NULL },
+};
+/* clang-format on */
 
 static const Subcommand *
 find_subcommand (const char *name)

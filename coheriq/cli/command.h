@@ -10,10 +10,13 @@
 int command_main (int argc, char **argv);
 
 /* Each subcommand gets the arguments from its own name on. */
+int command_helper (int argc, char **argv);
 int command_inspect (int argc, char **argv);
 int command_list (int argc, char **argv);
 int command_new (int argc, char **argv);
+int command_probe (int argc, char **argv);
 int command_run (int argc, char **argv);
+int command_verify (int argc, char **argv);
 
 gboolean command_parse (
     int *argc, char ***argv, const GOptionEntry *entries, int min_arguments, int max_arguments);

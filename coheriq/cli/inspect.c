@@ -2,6 +2,7 @@
 
 #include "config.h"
 
+#include "choice.h"
 #include "command.h"
 #include "output.h"
 
@@ -13,6 +14,8 @@
 typedef struct
 {
   const char *request;
+  /* Filled in if the request is `auto`. */
+  Choice choice;
   CoheriqEngine *head;
   GList *lineage;
   GStrv candidates;
@@ -25,6 +28,7 @@ typedef struct
 static void
 report_clear (Report *self)
 {
+  choice_clear (&self->choice);
   g_list_free (self->lineage);
   g_strfreev (self->candidates);
   g_clear_object (&self->circuits);
@@ -83,10 +87,19 @@ find_warnings (Report *self)
   return g_strv_builder_end (warnings);
 }
 
+static const char *
+get_engine (Report *self)
+{
+  return self->choice.request != NULL ? self->choice.request : self->request;
+}
+
 static gboolean
 report_gather (Report *self, const char *domain, GError **error)
 {
-  self->head = coheriq_inspect_engine (domain, self->request, error);
+  if (g_str_equal (self->request, COHERIQ_AUTO) && !choice_gather (&self->choice, domain, error))
+    return FALSE;
+
+  self->head = coheriq_inspect_engine (domain, get_engine (self), error);
   if (self->head == NULL)
     return FALSE;
 
@@ -131,6 +144,8 @@ report_print_json (Report *self)
   output_json_add_string (json, "version",
                           coheriq_domain_get_domain_version (COHERIQ_DOMAIN (self->head)));
   output_json_add_string (json, "engine", self->request);
+  if (self->choice.request != NULL)
+    choice_add_json (&self->choice, json);
   json_builder_set_member_name (json, "available");
   json_builder_add_boolean_value (json, self->obstacle == NULL);
   output_json_add_string (json, "reason", self->obstacle != NULL ? self->obstacle->message : NULL);
@@ -193,7 +208,10 @@ print_circuit (CoheriqCircuit *circuit)
 static void
 report_print (Report *self)
 {
-  output_line (_("Engine “%s” of domain “%s”"), self->request,
+  if (self->choice.request != NULL)
+    choice_print (&self->choice);
+
+  output_line (_("Engine “%s” of domain “%s”"), get_engine (self),
                   coheriq_domain_get_domain_name (COHERIQ_DOMAIN (self->head)));
 
   g_print ("\n%s\n", _("Lineage:"));

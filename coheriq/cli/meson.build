@@ -1,13 +1,20 @@
 # A library, so that a language binding can offer the command inside its own interpreter.
 command_library = static_library(
   'coheriq-command',
+  'chart.c',
+  'choice.c',
   'command.c',
+  'figures.c',
+  'helper.c',
   'inspect.c',
   'list.c',
   'new-template.c',
   'new.c',
   'output.c',
+  'probe.c',
+  'progress.c',
   'run.c',
+  'verify.c',
   # libcoheriq does not export its rules for names.
   '../core/coheriq-names.c',
   gnome.compile_resources('new-resources', 'new.gresource.xml', source_dir: 'templates', c_name: 'coheriq_new', extra_args: '--internal'),

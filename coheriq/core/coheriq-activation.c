@@ -5,6 +5,7 @@
 #include "config.h"
 
 #include "coheriq-activation.h"
+#include "coheriq-auto-private.h"
 #include "coheriq-description-private.h"
 #include "coheriq-domain.h"
 #include "coheriq-lineage-private.h"
@@ -44,6 +45,27 @@ attempt_instantiate (Attempt *self)
 {
   return coheriq_request_instantiate (&self->search, self->request, &self->name, &self->unknown,
                                       &self->cause);
+}
+
+/* Nobody asked for the choice of a bare `auto` by name, so the next best may stand in for it. */
+static CoheriqEngine *
+attempt_activate (Attempt *self)
+{
+  for (;;)
+    {
+      g_autoptr (CoheriqEngine) head = attempt_instantiate (self);
+
+      if (head != NULL && coheriq_lineage_activate (head, &self->cause))
+        return g_steal_pointer (&head);
+
+      if (!g_str_equal (self->request, COHERIQ_AUTO) ||
+          !coheriq_auto_reconsider (&self->search, self->cause))
+        return NULL;
+
+      g_clear_pointer (&self->name, g_free);
+      g_clear_pointer (&self->unknown, g_free);
+      g_clear_error (&self->cause);
+    }
 }
 
 /* Says what was asked for, why it failed, and what there is instead. */
@@ -115,8 +137,8 @@ activate (CoheriqDomainRecord *domain, const char *request, const char *candidat
       attempt.variable = from_environment != NULL ? domain->variable : NULL;
     }
 
-  head = attempt_instantiate (&attempt);
-  if (head == NULL || !coheriq_lineage_activate (head, &attempt.cause))
+  head = attempt_activate (&attempt);
+  if (head == NULL)
     {
       attempt_explain (&attempt, error);
       return FALSE;

@@ -2,8 +2,11 @@
 
 #pragma once
 
-#include "coheriq-registry-private.h"
+#include "coheriq-loader-private.h"
 
 /* The one seam between the core and measured selection. Returns the request that `auto` stands for
- * in @domain, which is never `auto` again. */
-char *coheriq_auto_choose (CoheriqDomainRecord *domain, GError **error);
+ * in the search's domain, which is never `auto` again. */
+char *coheriq_auto_choose (CoheriqSearch *search, GError **error);
+
+/* Says that the choice failed to start. Returns whether choosing again would give another. */
+gboolean coheriq_auto_reconsider (CoheriqSearch *search, const GError *cause);

@@ -69,6 +69,7 @@ void
 coheriq_search_clear (CoheriqSearch *search)
 {
   g_clear_pointer (&search->catalog, coheriq_catalog_free);
+  g_clear_pointer (&search->failed_choices, g_slist_free);
 }
 
 /* Tells whether anything goes by @name, even something that cannot be loaded. */

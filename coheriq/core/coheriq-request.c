@@ -64,7 +64,7 @@ add_part (Request *self, const char *name, const char *circuit, GError **error)
 {
   if (g_str_equal (name, COHERIQ_AUTO) && circuit == NULL)
     {
-      g_autofree char *choice = coheriq_auto_choose (self->search->domain, error);
+      g_autofree char *choice = coheriq_auto_choose (self->search, error);
 
       return choice != NULL && parse (self, choice, error);
     }

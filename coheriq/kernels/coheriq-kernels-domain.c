@@ -4,6 +4,7 @@
 
 #include "coheriq-kernels-walk-private.h"
 #include "reference/reference.h"
+#include "workloads/workloads.h"
 
 /**
  * CoheriqKernelsDomain:
@@ -30,6 +31,7 @@ define_domain (GType type)
   /* The class candidate goes by its class's name. */
   slots[0].name = "Array";
 
+  coheriq_set_workloads ("kernels", coheriq_kernels_make_workloads, NULL, NULL);
   coheriq_define_domain (type, "kernels", "COHERIQ_KERNELS", COHERIQ_KERNELS_DOMAIN_VERSION, slots,
                          G_N_ELEMENTS (slots));
 }

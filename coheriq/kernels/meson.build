@@ -43,4 +43,6 @@ reference_sources = files(
   'reference/transform.c',
 )
 
+workload_sources = files('workloads/problem.c', 'workloads/recipes.c', 'workloads/workloads.c')
+
 install_headers(kernels_headers, subdir: headers_subdir / 'kernels')

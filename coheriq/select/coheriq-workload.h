@@ -11,7 +11,7 @@ G_BEGIN_DECLS
  * COHERIQ_TRANSFER:
  *
  * The class of a workload that moves its data to an engine's circuit and back, and so measures what
- * that costs. It is timed on devices alone, and is no class to rank engines by.
+ * that costs. It counts where the data leaves the host, and is no class to rank engines by.
  */
 #define COHERIQ_TRANSFER "transfer"
 

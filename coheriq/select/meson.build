@@ -1,9 +1,32 @@
-select_headers = files('coheriq-declarations.h', 'coheriq-workload.h')
+select_headers = files(
+  'coheriq-declarations.h',
+  'coheriq-measurement.h',
+  'coheriq-passport.h',
+  'coheriq-probe.h',
+  'coheriq-workload.h',
+)
 
 select_sources = files(
   'coheriq-auto.c',
+  'coheriq-build.c',
+  'coheriq-child.c',
   'coheriq-declarations.c',
+  'coheriq-exam.c',
   'coheriq-fields.c',
+  'coheriq-helper.c',
+  'coheriq-json.c',
+  'coheriq-launch.c',
+  'coheriq-machine.c',
+  'coheriq-measurement.c',
+  'coheriq-passport.c',
+  'coheriq-policy.c',
+  'coheriq-probe-async.c',
+  'coheriq-probe.c',
+  'coheriq-ranking.c',
+  'coheriq-store.c',
+  'coheriq-trial.c',
+  'coheriq-turn.c',
+  'coheriq-verify.c',
   'coheriq-workload.c',
 )
 

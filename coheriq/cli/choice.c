@@ -1,0 +1,85 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "config.h"
+
+#include "chart.h"
+#include "choice.h"
+#include "output.h"
+#include "progress.h"
+
+#include <glib/gi18n-lib.h>
+
+/* Does what enabling `auto` would, and keeps the reasons. */
+gboolean
+choice_gather (Choice *self, const char *domain, GError **error)
+{
+  Progress progress = { .is_quiet = TRUE };
+
+  self->passport = coheriq_probe (domain, NULL, COHERIQ_PROBE_FLAGS_IF_NEEDED, NULL, progress_show,
+                                  &progress, &self->obstacle);
+  progress_end (&progress);
+
+  if (self->passport == NULL)
+    self->passport = coheriq_passport_load (domain, error);
+  if (self->passport != NULL)
+    self->request = coheriq_passport_choose (self->passport, NULL, error);
+  if (self->request == NULL)
+    return FALSE;
+
+  self->ranking = figures_take (coheriq_passport_rank (self->passport, NULL, NULL));
+  self->classes = coheriq_passport_list_judged_classes (self->passport);
+  return TRUE;
+}
+
+void
+choice_clear (Choice *self)
+{
+  g_free (self->request);
+  g_clear_error (&self->obstacle);
+  g_clear_object (&self->passport);
+  g_clear_pointer (&self->ranking, g_ptr_array_unref);
+  g_strfreev (self->classes);
+}
+
+static const char *
+get_reason (const Choice *self)
+{
+  if (self->obstacle != NULL)
+    return self->obstacle->message;
+
+  return self->classes[0] == NULL
+      ? _("None of the domain’s workloads is timed")
+      : _("Of the engines that are right, it has the best geometric mean of times");
+}
+
+void
+choice_print (const Choice *self)
+{
+  const char *path = coheriq_passport_get_path (self->passport);
+
+  output_line (_("“auto” chooses “%s”. %s."), self->request, get_reason (self));
+
+  if (self->ranking->len > 0 && self->classes[0] != NULL)
+    {
+      g_print ("\n");
+      chart_print_choice (self->ranking, (const char *const *) self->classes);
+      if (path != NULL)
+        output_line (_("Passport: %s"), path);
+    }
+
+  g_print ("\n");
+}
+
+void
+choice_add_json (const Choice *self, JsonBuilder *json)
+{
+  output_json_add_string (json, "chosen", self->request);
+
+  json_builder_set_member_name (json, "choice");
+  json_builder_begin_object (json);
+  output_json_add_string (json, "reason", get_reason (self));
+  output_json_add_string (json, "passport", coheriq_passport_get_path (self->passport));
+  output_json_add_strings (json, "classes", (const char *const *) self->classes);
+  figures_add_json (self->ranking, json, "ranking");
+  json_builder_end_object (json);
+}

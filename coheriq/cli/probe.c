@@ -1,0 +1,136 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "config.h"
+
+#include "chart.h"
+#include "command.h"
+#include "output.h"
+#include "progress.h"
+
+#include <glib/gi18n-lib.h>
+#include <stdlib.h>
+
+static gboolean
+is_transfer (const Figure *row)
+{
+  return g_str_equal (row->class_name, COHERIQ_TRANSFER);
+}
+
+static void
+add_rows (JsonBuilder *json, const char *member, GPtrArray *rows, gboolean wants_transfers)
+{
+  json_builder_set_member_name (json, member);
+  json_builder_begin_array (json);
+  for (guint i = 0; i < rows->len; i++)
+    if (is_transfer (rows->pdata[i]) == wants_transfers)
+      figure_add_json (rows->pdata[i], json);
+  json_builder_end_array (json);
+}
+
+static void
+print_json (GPtrArray *rows, const char *chosen)
+{
+  g_autoptr (JsonBuilder) json = json_builder_new ();
+
+  json_builder_begin_object (json);
+  add_rows (json, "rows", rows, FALSE);
+  add_rows (json, "transfers", rows, TRUE);
+  output_json_add_string (json, "chosen", chosen);
+  json_builder_end_object (json);
+  output_json_print (json);
+}
+
+static void
+print_classes (CoheriqPassport *passport, GPtrArray *rows)
+{
+  g_autoptr (GHashTable) done = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (guint i = 0; i < rows->len; i++)
+    {
+      const Figure *row = rows->pdata[i];
+      const char *const classes[] = { row->class_name, NULL };
+      g_autoptr (GPtrArray) ranking = NULL;
+
+      if (is_transfer (row) || !g_hash_table_add (done, row->class_name))
+        continue;
+
+      ranking = figures_take (coheriq_passport_rank (passport, classes, NULL));
+      if (ranking != NULL)
+        chart_print_class (row->class_name, ranking, rows);
+    }
+}
+
+static void
+print_transfers (GPtrArray *rows)
+{
+  gboolean has_any = FALSE;
+
+  for (guint i = 0; i < rows->len; i++)
+    {
+      const Figure *row = rows->pdata[i];
+      g_autofree char *size = g_format_size_full (row->bytes, G_FORMAT_SIZE_IEC_UNITS);
+      g_autofree char *time = figure_format_time (row->ms);
+
+      if (!is_transfer (row))
+        continue;
+
+      output_line (_("Moving %s to and from %s takes %s"), size, row->request, time);
+      has_any = TRUE;
+    }
+
+  if (has_any)
+    g_print ("\n");
+}
+
+int
+command_probe (int argc, char **argv)
+{
+  gboolean as_json = FALSE;
+  gboolean is_quick = FALSE;
+  const GOptionEntry entries[] = {
+    { "quick", 0, 0, G_OPTION_ARG_NONE, &is_quick, N_("Measure small sizes only"), NULL },
+      { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_("Report in JSON"), NULL },
+        G_OPTION_ENTRY_NULL,
+    };
+  g_autoptr (CoheriqPassport) passport = NULL;
+  g_autoptr (GPtrArray) ranking = NULL;
+  g_autoptr (GPtrArray) rows = NULL;
+  g_autoptr (GError) error = NULL;
+  g_autofree char *chosen = NULL;
+  g_auto (GStrv) classes = NULL;
+  Progress progress = { 0 };
+
+  if (!command_parse (&argc, &argv, entries, 1, G_MAXINT))
+    return EXIT_USAGE;
+
+  progress.is_quiet = as_json;
+
+  output_divert ();
+  passport = coheriq_probe (argv[1], (const char *const *) argv + 2,
+                            is_quick ? COHERIQ_PROBE_FLAGS_QUICK : COHERIQ_PROBE_FLAGS_NONE, NULL,
+                            progress_show, &progress, &error);
+  output_restore ();
+  progress_end (&progress);
+
+  chosen = passport != NULL ? coheriq_passport_choose (passport, NULL, &error) : NULL;
+  if (chosen == NULL)
+    return command_fail (error);
+
+  rows = figures_take (coheriq_passport_list_rows (passport));
+  if (as_json)
+    {
+      print_json (rows, chosen);
+      return EXIT_SUCCESS;
+    }
+
+  ranking = figures_take (coheriq_passport_rank (passport, NULL, NULL));
+  classes = coheriq_passport_list_judged_classes (passport);
+
+  print_classes (passport, rows);
+  print_transfers (rows);
+  chart_print_choice (ranking, (const char *const *) classes);
+  g_print ("\n");
+  output_line (_("“auto” chooses “%s”."), chosen);
+
+  return EXIT_SUCCESS;
+}

@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include "problem.h"
+
+typedef enum
+{
+  RECIPE_GEMM_SQUARE,
+  RECIPE_GEMM,
+  RECIPE_GEMV,
+  RECIPE_AXPB,
+  RECIPE_AXPY,
+  RECIPE_MULTIPLY,
+  RECIPE_MULTIPLY_ROW,
+  RECIPE_ABS2,
+  RECIPE_LOG,
+  RECIPE_SUM,
+  RECIPE_DOT,
+  RECIPE_MAX,
+  RECIPE_LINE,
+  RECIPE_GRID,
+  RECIPE_POINTS,
+  RECIPE_MASSES,
+  RECIPE_FFT,
+  RECIPE_IFFT,
+  RECIPE_RFFT,
+  RECIPE_FRAMES,
+  RECIPE_BANDS,
+  RECIPE_CUMSUM,
+  RECIPE_DISC,
+  RECIPE_BALL,
+  RECIPE_ROUND_TRIP,
+  N_RECIPES
+} RecipeId;
+
+const Recipe *coheriq_kernels_get_recipe (RecipeId id);

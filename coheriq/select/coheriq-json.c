@@ -1,0 +1,218 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "config.h"
+
+#include "coheriq-json-private.h"
+
+#include <math.h>
+
+#define MAX_DEPTH 64
+
+/* JSON-GLib's parser recurses without a limit. It also reads comments and single quotes, which
+ * could hide brackets from this count, and which JSON does not have. */
+static gboolean
+is_safe_to_parse (const char *text, gsize length)
+{
+  gboolean in_string = FALSE;
+  int depth = 0;
+
+  for (gsize i = 0; i < length && depth >= 0 && depth <= MAX_DEPTH; i++)
+    {
+      if (text[i] == '"')
+        in_string = !in_string;
+      else if (in_string)
+        i += text[i] == '\\';
+      else if (text[i] == '[' || text[i] == '{')
+        depth++;
+      else if (text[i] == ']' || text[i] == '}')
+        depth--;
+      else if (text[i] == '\'' || text[i] == '/' || text[i] == '#')
+        return FALSE;
+    }
+
+  return depth == 0 && !in_string;
+}
+
+/* Returns NULL unless @text is one JSON object. */
+JsonObject *
+coheriq_json_parse (const char *text, gsize length)
+{
+  g_autoptr (JsonParser) parser = json_parser_new ();
+  JsonNode *root;
+
+  if (length == 0 || !is_safe_to_parse (text, length) ||
+      !json_parser_load_from_data (parser, text, (gssize) length, NULL))
+    return NULL;
+
+  root = json_parser_get_root (parser);
+  return root != NULL && JSON_NODE_HOLDS_OBJECT (root) ? json_node_dup_object (root) : NULL;
+}
+
+/* Returns the text, which ends in a newline, and has no other unless it is @pretty. */
+char *
+coheriq_json_to_text (JsonObject *object, gboolean pretty)
+{
+  g_autoptr (JsonNode) root = json_node_init_object (json_node_alloc (), object);
+  g_autoptr (JsonGenerator) generator = json_generator_new ();
+  GString *text = g_string_new (NULL);
+
+  json_generator_set_root (generator, root);
+  json_generator_set_pretty (generator, pretty);
+  json_generator_set_indent (generator, 1);
+  json_generator_to_gstring (generator, text);
+
+  /* JSON-GLib leaves this one control character unescaped. */
+  g_string_replace (text, "\x1f", "\\u001f", 0);
+
+  return g_string_free (g_string_append_c (text, '\n'), FALSE);
+}
+
+static JsonNode *
+get_member (JsonObject *object, const char *name, GType type)
+{
+  JsonNode *node = object != NULL ? json_object_get_member (object, name) : NULL;
+
+  return node != NULL && json_node_get_value_type (node) == type ? node : NULL;
+}
+
+const char *
+coheriq_json_get_string (JsonObject *object, const char *name, const char *fallback)
+{
+  JsonNode *node = get_member (object, name, G_TYPE_STRING);
+
+  return node != NULL ? json_node_get_string (node) : fallback;
+}
+
+gboolean
+coheriq_json_has_string (JsonObject *object, const char *name, const char *value)
+{
+  return g_strcmp0 (coheriq_json_get_string (object, name, NULL), value) == 0;
+}
+
+/* Returns 0 unless the member is a finite number above that. */
+double
+coheriq_json_get_number (JsonObject *object, const char *name)
+{
+  JsonNode *node = get_member (object, name, G_TYPE_DOUBLE);
+  double value =
+      node != NULL ? json_node_get_double (node) : (double) coheriq_json_get_count (object, name);
+
+  return isfinite (value) && value > 0 ? value : 0;
+}
+
+guint64
+coheriq_json_get_count (JsonObject *object, const char *name)
+{
+  JsonNode *node = get_member (object, name, G_TYPE_INT64);
+
+  return node != NULL ? (guint64) MAX (json_node_get_int (node), 0) : 0;
+}
+
+gboolean
+coheriq_json_get_flag (JsonObject *object, const char *name)
+{
+  JsonNode *node = get_member (object, name, G_TYPE_BOOLEAN);
+
+  return node != NULL && json_node_get_boolean (node);
+}
+
+JsonObject *
+coheriq_json_get_object (JsonObject *object, const char *name)
+{
+  JsonNode *node = get_member (object, name, JSON_TYPE_OBJECT);
+
+  return node != NULL ? json_node_get_object (node) : NULL;
+}
+
+static GPtrArray *
+get_elements (JsonObject *object, const char *name, GType type)
+{
+  JsonNode *node = get_member (object, name, JSON_TYPE_ARRAY);
+  JsonArray *array = node != NULL ? json_node_get_array (node) : NULL;
+  GPtrArray *elements = g_ptr_array_new ();
+
+  for (guint i = 0; array != NULL && i < json_array_get_length (array); i++)
+    {
+      JsonNode *element = json_array_get_element (array, i);
+
+      if (json_node_get_value_type (element) != type)
+        continue;
+
+      g_ptr_array_add (elements, type == G_TYPE_STRING ? (gpointer) json_node_get_string (element)
+                                                       : json_node_get_object (element));
+    }
+
+  return elements;
+}
+
+/* These two return the elements of an array, which stay @object's. */
+GPtrArray *
+coheriq_json_get_objects (JsonObject *object, const char *name)
+{
+  return get_elements (object, name, JSON_TYPE_OBJECT);
+}
+
+GPtrArray *
+coheriq_json_get_strings (JsonObject *object, const char *name)
+{
+  return get_elements (object, name, G_TYPE_STRING);
+}
+
+/* Does nothing if @value is NULL. */
+void
+coheriq_json_set_string (JsonObject *object, const char *name, const char *value)
+{
+  g_autofree char *valid = value != NULL ? g_utf8_make_valid (value, -1) : NULL;
+
+  if (valid != NULL)
+    json_object_set_string_member (object, name, valid);
+}
+
+void
+coheriq_json_set_number (JsonObject *object, const char *name, double value)
+{
+  char text[G_ASCII_DTOSTR_BUF_SIZE];
+
+  value = isfinite (value) ? value : G_MAXDOUBLE;
+
+  /* JSON-GLib writes 1e-08 as 1e-08.0, which nothing can read. */
+  g_ascii_dtostr (text, sizeof text, value);
+  if (strchr (text, 'e') != NULL && strchr (text, '.') == NULL)
+    value = nextafter (value, 0);
+
+  json_object_set_double_member (object, name, value);
+}
+
+void
+coheriq_json_set_count (JsonObject *object, const char *name, guint64 value)
+{
+  json_object_set_int_member (object, name, (gint64) MIN (value, G_MAXINT64));
+}
+
+/* Returns the new, empty member, which is @object's. */
+JsonArray *
+coheriq_json_set_array (JsonObject *object, const char *name)
+{
+  JsonArray *array = json_array_new ();
+
+  json_object_set_array_member (object, name, array);
+  return array;
+}
+
+/* Makes each named member of @to what it is in @from, which may lack it. */
+void
+coheriq_json_copy (JsonObject *to, JsonObject *from, ...)
+{
+  const char *name;
+  va_list names;
+
+  va_start (names, from);
+  while ((name = va_arg (names, const char *)) != NULL)
+    {
+      if (from != NULL && json_object_has_member (from, name))
+        json_object_set_member (to, name, json_object_dup_member (from, name));
+      else
+        json_object_remove_member (to, name);
+    }
+  va_end (names);
+}

@@ -1,0 +1,145 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "config.h"
+
+#include "coheriq-build-private.h"
+#include "coheriq-declarations-private.h"
+#include "coheriq-launch-private.h"
+#include "coheriq-protocol-private.h"
+#include "coheriq/core/coheriq-paths-private.h"
+
+#include <glib/gi18n-lib.h>
+#include <sys/auxv.h>
+
+/* A helper starts none, or it would wait for the lock that its parent holds. Nor does a setuid
+ * program, whose helper would trust the user's variables. */
+gboolean
+coheriq_check_may_launch (GError **error)
+{
+  if (g_getenv (COHERIQ_JOB_VARIABLE) == NULL && getauxval (AT_SECURE) == 0)
+    return TRUE;
+
+  g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_UNAVAILABLE,
+               _("A helper process or a setuid program cannot measure engines"));
+  return FALSE;
+}
+
+static GStrv
+find_command (GError **error)
+{
+  /* In the build tree, as installed, and in a bundle with one folder of libraries. */
+  static const char *const folders[] = { "cli", COHERIQ_BINDIR_FROM_LIBDIR, "../bin" };
+  g_autofree char *shown = NULL;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (folders); i++)
+    {
+      g_autofree char *path = g_build_filename (coheriq_get_libdir (), folders[i], "coheriq", NULL);
+
+      if (g_file_test (path, G_FILE_TEST_IS_REGULAR))
+        return g_strdupv ((char *[]){ path, "helper", NULL });
+    }
+
+  shown = g_filename_display_name (coheriq_get_libdir ());
+  g_set_error (
+      error, COHERIQ_ERROR, COHERIQ_ERROR_LOAD,
+      _("Measuring needs the coheriq command, which is not installed with the library in %s"),
+         shown);
+  return NULL;
+}
+
+/* MyLibDomain has my_lib_domain_get_type (), by GObject's convention. */
+static char *
+guess_type_function (GType type)
+{
+  const char *type_name = g_type_name (type);
+  GString *name = g_string_new (NULL);
+
+  for (const char *c = type_name; *c != '\0'; c++)
+    {
+      if (c > type_name && g_ascii_isupper (*c) &&
+          (!g_ascii_isupper (c[-1]) || g_ascii_islower (c[1])))
+        g_string_append_c (name, '_');
+      g_string_append_c (name, g_ascii_tolower (*c));
+    }
+
+  return g_string_free (g_string_append (name, "_get_type"), FALSE);
+}
+
+GStrv
+coheriq_launch_get_argv (const CoheriqDomainRecord *domain, GError **error)
+{
+  g_auto (GStrv) command = coheriq_get_helper (domain->name);
+  g_autofree char *library = coheriq_find_domain_library (domain);
+  g_autoptr (GStrvBuilder) argv = g_strv_builder_new ();
+
+  if (!coheriq_check_may_launch (error))
+    return NULL;
+
+  if (command == NULL)
+    command = find_command (error);
+  if (command == NULL)
+    return NULL;
+
+  g_strv_builder_addv (argv, (const char **) command);
+
+  if (library != NULL && !g_strv_contains ((const char *const *) command, "--library"))
+    {
+      g_autofree char *function = guess_type_function (domain->type);
+
+      g_strv_builder_add_many (argv, "--library", library, "--type-function", function, NULL);
+    }
+
+  return g_strv_builder_end (argv);
+}
+
+static gboolean
+is_withheld (const char *entry)
+{
+  static const char *const prefixes[] = {
+    /* With a launcher's variables, a helper would take itself for a rank, and die in MPI_Init. */
+    "OMPI_",
+    "OPAL_",
+    "ORTE_",
+    "PRTE_",
+    "PMI_",
+    "PMIX_",
+    "HYDRA_",
+    "HYDI_",
+    "I_MPI_",
+    "MPI_LOCAL",
+    "MPIR_CVAR_CH3_INTERFACE_HOSTNAME=",
+    "MV2_",
+    "PALS_",
+    "SLURM_",
+    /* A hand-on is recorded, and not an error. GLib's debug messages go to standard output. */
+    "COHERIQ_STRICT=",
+    "COHERIQ_TUNE=",
+    "G_MESSAGES_DEBUG=",
+  };
+  /* These are the user's own, and Open MPI may not start without them. */
+  gboolean is_kept = g_str_has_prefix (entry, "OMPI_ALLOW_RUN_AS_ROOT") ||
+                     g_str_has_prefix (entry, "OPAL_PREFIX=");
+
+  for (gsize i = 0; i < G_N_ELEMENTS (prefixes) && !is_kept; i++)
+    if (g_str_has_prefix (entry, prefixes[i]))
+      return TRUE;
+
+  return FALSE;
+}
+
+GStrv
+coheriq_launch_get_environment (JsonObject *job, gboolean may_tune)
+{
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  g_autofree char *text = coheriq_json_to_text (job, FALSE);
+  g_auto (GStrv) ours = g_get_environ ();
+
+  for (GStrv entry = ours; *entry != NULL; entry++)
+    if (!is_withheld (*entry))
+      g_strv_builder_add (builder, *entry);
+
+  if (may_tune)
+    g_strv_builder_add (builder, "COHERIQ_TUNE=1");
+
+  return g_environ_setenv (g_strv_builder_end (builder), COHERIQ_JOB_VARIABLE, text, TRUE);
+}

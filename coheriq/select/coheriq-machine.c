@@ -1,0 +1,133 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* The facts that tell this machine, as this process may use it, from others. */
+
+#include "config.h"
+
+#include "coheriq-machine-private.h"
+#include "coheriq/core/coheriq-paths-private.h"
+
+#include <math.h>
+#include <sched.h>
+#include <stdio.h>
+#include <sys/utsname.h>
+
+#if defined(__x86_64__) || defined(__i386__)
+#include <cpuid.h>
+#endif
+
+#define MAX_CPUS 8192
+
+/* Returns the rest of the first line that starts with @prefix, or "". */
+static char *
+read_line (const char *path, const char *prefix)
+{
+  FILE *file = fopen (path, "re");
+  char *found = NULL;
+  char line[4096];
+
+  while (file != NULL && found == NULL && fgets (line, sizeof line, file) != NULL)
+    if (g_str_has_prefix (line, prefix))
+      found = g_strstrip (g_strdup (line + strlen (prefix)));
+
+  if (file != NULL)
+    (void) fclose (file);
+
+  return found != NULL ? found : g_strdup ("");
+}
+
+static char *
+get_cpu (void)
+{
+#if defined(__x86_64__) || defined(__i386__)
+  /* On x86, opening /proc/cpuinfo can take longer than all the rest of a warm start. */
+  unsigned words[13] = { 0 };
+
+  if (__get_cpuid_max (0x80000000, NULL) >= 0x80000004)
+    for (unsigned i = 0; i < 3; i++)
+      __cpuid (0x80000002 + i, words[4 * i], words[4 * i + 1], words[4 * i + 2], words[4 * i + 3]);
+
+  return g_strstrip (g_strdup ((const char *) words));
+#else
+  static const char *const labels[] = { "model name\t:", "CPU part\t:", "cpu\t\t:", "uarch\t\t:" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (labels); i++)
+    {
+      g_autofree char *model = read_line ("/proc/cpuinfo", labels[i]);
+
+      if (*model != '\0')
+        return g_steal_pointer (&model);
+    }
+
+  return g_strdup ("");
+#endif
+}
+
+/* Returns the cores' worth of time that "QUOTA PERIOD" allows. */
+static double
+parse_quota (const char *text)
+{
+  char *rest;
+  double quota = g_ascii_strtod (text, &rest);
+  double period = g_ascii_strtod (rest, NULL);
+
+  return quota > 0 && period > 0 ? ceil (quota / period) : INFINITY;
+}
+
+static double
+get_quota (void)
+{
+  g_autofree char *group = read_line ("/proc/self/cgroup", "0::");
+  g_autofree char *quota = read_line ("/sys/fs/cgroup/cpu/cpu.cfs_quota_us", "");
+  g_autofree char *period = read_line ("/sys/fs/cgroup/cpu/cpu.cfs_period_us", "");
+  g_autofree char *first_version = g_strconcat (quota, " ", period, NULL);
+  double cores = parse_quota (first_version);
+  char *slash;
+
+  do
+    {
+      g_autofree char *path = g_strconcat ("/sys/fs/cgroup", group, "/cpu.max", NULL);
+      g_autofree char *limit = read_line (path, "");
+
+      cores = fmin (cores, parse_quota (limit));
+      slash = strrchr (group, '/');
+      if (slash != NULL)
+        *slash = '\0';
+    }
+  while (slash != NULL);
+
+  return cores;
+}
+
+static guint64
+count_usable_cores (void)
+{
+  cpu_set_t sets[MAX_CPUS / CPU_SETSIZE];
+  double cores = sched_getaffinity (0, sizeof sets, sets) == 0 ? CPU_COUNT_S (sizeof sets, sets)
+                                                               : (int) g_get_num_processors ();
+
+  return (guint64) fmin (cores, get_quota ());
+}
+
+JsonObject *
+coheriq_machine_describe (void)
+{
+  g_autofree char *id = read_line ("/etc/machine-id", "");
+  /* The identifier itself is confidential, and passports get attached to bug reports. */
+  g_autofree char *digest =
+      g_compute_hmac_for_string (G_CHECKSUM_SHA1, (const guchar *) id, strlen (id), "coheriq", -1);
+  g_autofree char *cpu = get_cpu ();
+  const char *threads = coheriq_getenv ("COHERIQ_NUM_THREADS");
+  JsonObject *machine = json_object_new ();
+  struct utsname system = { 0 };
+
+  uname (&system);
+  coheriq_json_set_string (machine, "host", system.nodename);
+  coheriq_json_set_string (machine, "id", digest);
+  coheriq_json_set_string (machine, "architecture", system.machine);
+  coheriq_json_set_string (machine, "cpu", cpu);
+  coheriq_json_set_count (machine, "cores", count_usable_cores ());
+  coheriq_json_set_string (machine, "threads", threads != NULL ? threads : "");
+
+  return machine;
+}

@@ -1,0 +1,274 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Which one engine is best: by the geometric mean of its times, one for each class. */
+
+#include "config.h"
+
+#include "coheriq-passport-private.h"
+#include "coheriq/core/coheriq-activation.h"
+#include "coheriq/core/coheriq-names-private.h"
+#include "coheriq/core/coheriq-paths-private.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+/* MYLIB_ENGINE goes with MYLIB_WORKLOAD. */
+static char *
+get_variable (CoheriqPassport *self)
+{
+  const char *variable = self->domain->variable;
+
+  return variable != NULL
+             ? g_strdup_printf ("%.*sWORKLOAD", (int) (strlen (variable) - strlen ("ENGINE")),
+                                variable)
+             : NULL;
+}
+
+/**
+ * coheriq_passport_list_judged_classes:
+ * @self: a passport
+ *
+ * Lists the classes by which [const@AUTO] judges: those that the user names in the domain's
+ * variable
+ * `<prefix>_WORKLOAD`, with commas between them, or else all that were timed.
+ *
+ * Returns: (transfer full): their names
+ *
+ * Since: 1.0
+ */
+GStrv
+coheriq_passport_list_judged_classes (CoheriqPassport *self)
+{
+  g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
+  g_autofree char *variable = NULL;
+  g_auto (GStrv) named = NULL;
+  gboolean has_any = FALSE;
+  const char *text;
+
+  g_return_val_if_fail (COHERIQ_IS_PASSPORT (self), NULL);
+
+  variable = get_variable (self);
+  text = variable != NULL ? coheriq_getenv (variable) : NULL;
+  named = g_strsplit (text != NULL ? text : "", ",", -1);
+
+  for (GStrv name = named; *name != NULL; name++)
+    if (*g_strstrip (*name) != '\0')
+      {
+        g_strv_builder_add (names, *name);
+        has_any = TRUE;
+      }
+
+  for (guint i = 0; !has_any && i < self->classes->len; i++)
+    g_strv_builder_add (names, self->classes->pdata[i]);
+
+  return g_strv_builder_end (names);
+}
+
+static gboolean
+check_class (CoheriqPassport *self, const char *name, gboolean is_from_variable, GError **error)
+{
+  g_autofree char *variable = NULL;
+  g_autoptr (GPtrArray) known = NULL;
+  g_autofree char *shown = NULL;
+  g_autofree char *offer = NULL;
+  g_autofree char *from = NULL;
+
+  if (self->classes->len == 0 ||
+      g_ptr_array_find_with_equal_func (self->classes, name, g_str_equal, NULL))
+    return TRUE;
+
+  known = g_ptr_array_copy (self->classes, NULL, NULL);
+  g_ptr_array_add (known, NULL);
+  shown = coheriq_name_for_display (name);
+  offer = coheriq_names_offer ((const char *const *) known->pdata, shown);
+  variable = get_variable (self);
+  from = is_from_variable ? g_strdup_printf (_(" (from %s)"), variable) : g_strdup ("");
+
+  g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_DOMAIN,
+               _("No class “%s” in domain “%s”%s. Classes: %s"), shown, self->domain->name, from,
+                  offer);
+  return FALSE;
+}
+
+static double
+get_time (const CoheriqContender *contender, const CoheriqMeasurement *model)
+{
+  for (guint i = 0; i < contender->rows->len; i++)
+    {
+      const CoheriqMeasurement *row = contender->rows->pdata[i];
+
+      if (row->class_name == model->class_name && row->size == model->size)
+        return row->ms;
+    }
+
+  return 0;
+}
+
+/* Returns the reference's row at the largest typical size at which all the others have a time. */
+static const CoheriqMeasurement *
+find_judged_row (CoheriqPassport *self, const char *class_name)
+{
+  const GPtrArray *rows = ((const CoheriqContender *) self->contenders->pdata[0])->rows;
+  const CoheriqMeasurement *found = NULL;
+
+  for (guint i = 0; i < rows->len; i++)
+    {
+      const CoheriqMeasurement *row = rows->pdata[i];
+      gboolean is_common = row->is_judged;
+
+      if (!g_str_equal (row->class_name, class_name))
+        continue;
+
+      for (guint j = 1; j < self->contenders->len && is_common; j++)
+        {
+          const CoheriqContender *other = self->contenders->pdata[j];
+
+          is_common = !other->may_win || get_time (other, row) > 0;
+        }
+
+      if (found == NULL || (is_common && row->size > found->size))
+        found = row;
+    }
+
+  return found;
+}
+
+static CoheriqMeasurement *
+make_place (const CoheriqContender *contender, const GPtrArray *judged)
+{
+  const CoheriqMeasurement *summary = contender->summary;
+  CoheriqMeasurement *place = coheriq_measurement_new_like (summary);
+  double logs = 0;
+
+  for (guint i = 0; i < judged->len; i++)
+    logs += log (get_time (contender, judged->pdata[i]));
+
+  place->ms = judged->len > 0 ? exp (logs / judged->len) : 0;
+  place->status = summary->status;
+  if (judged->len == 1)
+    {
+      place->class_name = ((const CoheriqMeasurement *) judged->pdata[0])->class_name;
+      place->size = ((const CoheriqMeasurement *) judged->pdata[0])->size;
+    }
+  place->reason = coheriq_measurement_explain (summary);
+
+  if (place->reason == NULL)
+    place->reason = g_strdup (contender->exclusion);
+  if (place->reason == NULL && place->ms == 0 && judged->len > 0)
+    place->reason = g_strdup (_("It has no time in one of the classes"));
+
+  return place;
+}
+
+static int
+compare_places (gconstpointer a, gconstpointer b)
+{
+  const CoheriqMeasurement *first = *(CoheriqMeasurement *const *) a;
+  const CoheriqMeasurement *second = *(CoheriqMeasurement *const *) b;
+  double first_ms = first->ms > 0 ? first->ms : INFINITY;
+  double second_ms = second->ms > 0 ? second->ms : INFINITY;
+
+  if ((first->reason != NULL) != (second->reason != NULL))
+    return first->reason != NULL ? 1 : -1;
+
+  return (first_ms > second_ms) - (first_ms < second_ms);
+}
+
+/* Among those that tie with the fastest, the reference comes first, and then the host's engines. */
+static void
+settle_tie (GPtrArray *places)
+{
+  double limit = ((const CoheriqMeasurement *) places->pdata[0])->ms * COHERIQ_TIE;
+  guint winner = 0;
+
+  for (guint i = 1; i < places->len; i++)
+    {
+      const CoheriqMeasurement *best = places->pdata[winner];
+      const CoheriqMeasurement *place = places->pdata[i];
+
+      if (place->reason == NULL && place->ms <= limit &&
+          (g_str_equal (place->engine, COHERIQ_REFERENCE) || (place->is_host && !best->is_host)))
+        winner = i;
+    }
+
+  g_ptr_array_insert (places, 0, g_ptr_array_steal_index (places, winner));
+}
+
+/**
+ * coheriq_passport_rank:
+ * @self: a passport
+ * @classes: (nullable) (array zero-terminated=1): the classes to judge by, or %NULL for those of
+ *   [method@Passport.list_judged_classes]
+ * @error: return location for an error, if a class is unknown
+ *
+ * Ranks each engine and circuit by the geometric mean of its times over @classes, each at its
+ * typical size. Within 5% of the fastest, the reference wins, and failing that the host.
+ *
+ * The first item is the choice. Those that cannot be chosen come last, and have a
+ * [property@Measurement:reason].
+ *
+ * Returns: (transfer full): a list of [class@Measurement], empty if the passport has no rows
+ *
+ * Since: 1.0
+ */
+GListModel *
+coheriq_passport_rank (CoheriqPassport *self, const char *const *classes, GError **error)
+{
+  g_autoptr (GPtrArray) places = g_ptr_array_new_with_free_func (g_object_unref);
+  g_autoptr (GPtrArray) judged = g_ptr_array_new ();
+  g_auto (GStrv) usual = NULL;
+  GListStore *list;
+
+  g_return_val_if_fail (COHERIQ_IS_PASSPORT (self), NULL);
+
+  if (classes == NULL || classes[0] == NULL)
+    {
+      usual = coheriq_passport_list_judged_classes (self);
+      classes = (const char *const *) usual;
+    }
+
+  for (; *classes != NULL && self->classes->len > 0; classes++)
+    {
+      if (!check_class (self, *classes, usual != NULL, error))
+        return NULL;
+      g_ptr_array_add (judged, (gpointer) find_judged_row (self, *classes));
+    }
+
+  for (guint i = 0; i < self->contenders->len; i++)
+    g_ptr_array_add (places, make_place (self->contenders->pdata[i], judged));
+
+  g_ptr_array_sort (places, compare_places);
+  if (places->len > 0)
+    settle_tie (places);
+
+  list = g_list_store_new (COHERIQ_TYPE_MEASUREMENT);
+  g_list_store_splice (list, 0, 0, places->pdata, places->len);
+
+  return G_LIST_MODEL (list);
+}
+
+/**
+ * coheriq_passport_choose:
+ * @self: a passport
+ * @classes: (nullable) (array zero-terminated=1): the classes to judge by, or %NULL
+ * @error: return location for an error, if a class is unknown
+ *
+ * Gets the winner of [method@Passport.rank], or the reference if there are no rows. With no
+ * @classes, that is what [const@AUTO] stands for.
+ *
+ * Returns: (transfer full): a name for [func@enable_engine]
+ *
+ * Since: 1.0
+ */
+char *
+coheriq_passport_choose (CoheriqPassport *self, const char *const *classes, GError **error)
+{
+  g_autoptr (GListModel) ranking = coheriq_passport_rank (self, classes, error);
+  g_autoptr (CoheriqMeasurement) first = NULL;
+
+  if (ranking == NULL)
+    return NULL;
+
+  first = g_list_model_get_item (ranking, 0);
+  return g_strdup (first != NULL && first->reason == NULL ? first->request : COHERIQ_REFERENCE);
+}
