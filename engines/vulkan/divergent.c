@@ -1,0 +1,55 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* The class divergent, by ball.comp. */
+
+#include "kernels.h"
+#include "tally.h"
+
+#define POINTS_PER_GROUP ((gsize) 64 * VULKAN_THREADS)
+#define MAX_GROUPS ((gsize) 1 << 14)
+
+static gboolean
+vulkan_ball_hits (CoheriqKernelsDomain *self,
+                  guint64 first,
+                  guint64 n,
+                  guint dims,
+                  guint64 seed,
+                  guint64 *hits,
+                  GError **error)
+{
+  guint64 base = first - first % 4;
+  guint64 end = first + n;
+  VulkanTally tally;
+  VulkanJob job;
+  gsize piece;
+
+  vulkan_job_begin (&job, self, NULL);
+  piece = MIN (vulkan_tally_get_max_groups (&job), MAX_GROUPS) * POINTS_PER_GROUP;
+  tally = vulkan_tally_begin (&job, FALSE, (end - base - 1) / POINTS_PER_GROUP + 1);
+
+  for (; base < end && vulkan_job_is_well (&job); base += piece)
+    {
+      const gsize n_points = (gsize) MIN (end - base, piece);
+      VulkanDispatch dispatch = {
+        .shader = VULKAN_SHADER_BALL,
+        .words = { (guint32) (base / 4), base / 4 >> 32, MAX (first, base) - base, n_points, dims,
+                   (guint32) seed, seed >> 32 },
+        .n_groups = vulkan_divide_up (n_points, POINTS_PER_GROUP),
+        .is_slow = n_points == piece,
+      };
+
+      vulkan_tally_dispatch (&tally, &dispatch);
+    }
+
+  /* The tally's two parts hold a sum of integers exactly. */
+  vulkan_tally_end (&tally);
+  *hits = (guint64) tally.total[0] + (guint64) (gint64) tally.lost[0];
+
+  return vulkan_job_end (&job, error);
+}
+
+void
+vulkan_divergent_install (CoheriqKernelsDomainClass *klass)
+{
+  klass->ball_hits = vulkan_ball_hits;
+}

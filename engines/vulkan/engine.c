@@ -1,0 +1,135 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* The vulkan engine: arrays on a GPU, and compute shaders for every kernel. */
+
+#include "kernels.h"
+
+typedef struct
+{
+  VulkanInstance *instance;
+  VulkanDevice *device;
+  gboolean has_reported_loss;
+} State;
+
+COHERIQ_DEFINE_ENGINE_WITH_STATE (
+    vulkan, State, CoheriqKernelsDomain, COHERIQ_KERNELS_TYPE_DOMAIN, "vulkan")
+COHERIQ_DEFINE_PLUGIN (vulkan)
+
+VulkanDevice *
+vulkan_get_device (CoheriqKernelsDomain *engine)
+{
+  return vulkan_get_state (engine)->device;
+}
+
+static gboolean
+vulkan_find_circuits (CoheriqEngine *self, GListStore *circuits, GError **error)
+{
+  State *state = vulkan_get_state (self);
+
+  if (state->instance == NULL && (state->instance = vulkan_instance_new (error)) == NULL)
+    return FALSE;
+
+  vulkan_instance_list_circuits (state->instance, circuits);
+  return TRUE;
+}
+
+static gboolean
+vulkan_check (CoheriqEngine *self, GError **error)
+{
+  g_autoptr (CoheriqCircuit) circuit = coheriq_engine_select_circuit (self, error);
+
+  return circuit != NULL;
+}
+
+static gboolean
+vulkan_activate (CoheriqEngine *self, GError **error)
+{
+  g_autoptr (CoheriqCircuit) circuit = coheriq_engine_select_circuit (self, error);
+  State *state = vulkan_get_state (self);
+
+  if (circuit == NULL)
+    return FALSE;
+
+  g_debug ("Vulkan runs on %s", coheriq_circuit_get_name (circuit));
+  state->device = vulkan_device_new (state->instance, coheriq_circuit_get_index (circuit), error);
+
+  return state->device != NULL;
+}
+
+static void
+vulkan_deactivate (CoheriqEngine *self)
+{
+  g_clear_pointer (&vulkan_get_state (self)->device, vulkan_device_free);
+}
+
+static void
+vulkan_finalize (GObject *object)
+{
+  g_clear_pointer (&vulkan_get_state (object)->instance, vulkan_instance_free);
+
+  G_OBJECT_CLASS (vulkan_parent_class)->finalize (object);
+}
+
+/* An array that the device cannot hold is the next engine's. That is no hand-on: shaders take it.
+ */
+static gboolean
+vulkan_create_array (CoheriqKernelsDomain *self,
+                     CoheriqKernelsDtype dtype,
+                     guint n_dims,
+                     gsize n_rows,
+                     gsize n_columns,
+                     CoheriqKernelsArray **array,
+                     GError **error)
+{
+  VulkanDevice *device = vulkan_get_device (self);
+
+  if (!vulkan_device_check_process (device, error))
+    return FALSE;
+
+  if (device->hardware->has_float64 ||
+      coheriq_kernels_dtype_get_real (dtype) == COHERIQ_KERNELS_DTYPE_FLOAT32)
+    *array = vulkan_array_new (device, dtype, n_dims, n_rows, n_columns);
+
+  return *array != NULL || coheriq_kernels_domain_create_array (vulkan_next (self), dtype, n_dims,
+                                                                n_rows, n_columns, array, error);
+}
+
+/* The loss of the device is reported here once, so that a program can go on without it. */
+static gboolean
+vulkan_synchronize (CoheriqKernelsDomain *self, GError **error)
+{
+  State *state = vulkan_get_state (self);
+
+  if (!vulkan_device_check_process (state->device, error))
+    return FALSE;
+
+  if (!vulkan_queue_finish (state->device, NULL) &&
+      g_atomic_int_compare_and_exchange (&state->has_reported_loss, FALSE, TRUE))
+    return vulkan_device_check_contents (state->device, error);
+
+  return coheriq_kernels_domain_synchronize (vulkan_next (self), error);
+}
+
+static void
+vulkan_class_init (CoheriqKernelsDomainClass *klass)
+{
+  CoheriqEngineClass *engine_class = COHERIQ_ENGINE_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = vulkan_finalize;
+  engine_class->find_circuits = vulkan_find_circuits;
+  engine_class->check = vulkan_check;
+  engine_class->activate = vulkan_activate;
+  engine_class->deactivate = vulkan_deactivate;
+
+  klass->create_array = vulkan_create_array;
+  klass->synchronize = vulkan_synchronize;
+
+  vulkan_dense_install (klass);
+  vulkan_divergent_install (klass);
+  vulkan_elementwise_install (klass);
+  vulkan_fft_install (klass);
+  vulkan_pairs_install (klass);
+  vulkan_reduction_install (klass);
+  vulkan_scan_install (klass);
+  vulkan_stencil_install (klass);
+}

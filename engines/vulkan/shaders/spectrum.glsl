@@ -1,0 +1,61 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* What the transforms share. GLSL's sin and cos may err by 2⁻¹¹, and lookups in a table would be
+ * scattered, so roots of unity come from an exact reduction to an eighth of a turn and a Taylor
+ * series. They err by about ε.
+ *
+ * It is included after the push constants, which it reads. */
+
+OUTPUT (real2, result);
+OUTPUT (real, powers);
+
+const int TAYLOR_TERMS = DOUBLE != 0 ? 9 : 5;
+const real INVERSE_FACTORIALS[18] = {
+  real (1), real (1), real (1.0LF / 2), real (1.0LF / 6), real (1.0LF / 24), real (1.0LF / 120),
+  real (1.0LF / 720), real (1.0LF / 5040), real (1.0LF / 40320), real (1.0LF / 362880),
+  real (1.0LF / 3628800), real (1.0LF / 39916800), real (1.0LF / 479001600),
+  real (1.0LF / 6227020800.0LF), real (1.0LF / 87178291200.0LF), real (1.0LF / 1307674368000.0LF),
+  real (1.0LF / 20922789888000.0LF), real (1.0LF / 355687428096000.0LF),
+};
+
+/* exp (−2πi·k / 2^log_n), for log_n from 1 on. */
+real2
+root_of_unity (uint k, uint log_n)
+{
+  uint turn = k << (32 - log_n);
+  uint quarter = (turn + (1u << 29)) >> 30;
+  real angle = real (int (turn - (quarter << 30))) * real (-6.283185307179586477LF / 4294967296.0LF);
+  real square = -angle * angle;
+  real2 w = real2 (INVERSE_FACTORIALS[2 * TAYLOR_TERMS - 2], INVERSE_FACTORIALS[2 * TAYLOR_TERMS - 1]);
+
+  [[unroll]] for (int i = TAYLOR_TERMS - 2; i >= 0; i--)
+    w = fma (w, real2 (square), real2 (INVERSE_FACTORIALS[2 * i], INVERSE_FACTORIALS[2 * i + 1]));
+
+  w.y *= angle;
+  w = (quarter & 1) != 0 ? real2 (w.y, -w.x) : w;
+
+  return (quarter & 2) != 0 ? -w : w;
+}
+
+void
+store_bin (uint i, real2 value, bool is_power)
+{
+  if (is_power)
+    powers[START (0, 1) + i] = value.x * value.x + value.y * value.y;
+  else
+    result[START (0, 2) + i] = value;
+}
+
+/* A real row of `width` numbers is transformed as a complex one of 2^log_n, half as many. From terms
+ * k and −k of that, this stores bin k of the row's half spectrum, and with bin 0 the last one. */
+void
+store_unpacked (uint row, uint k, real2 term, real2 mirror, uint log_n, uint width, bool is_power)
+{
+  uint start = row * (width / 2 + 1);
+  real2 even = real2 (term.x + mirror.x, term.y - mirror.y) / 2;
+  real2 odd = real2 (term.y + mirror.y, mirror.x - term.x) / 2;
+
+  store_bin (start + k, even + complex_multiply (odd, root_of_unity (k, log_n + 1)), is_power);
+  if (k == 0 && width > 1)
+    store_bin (start + width / 2, real2 (term.x - term.y, 0), is_power);
+}
