@@ -14,8 +14,6 @@ if 'simd' not in built_engines
   subdir_done()
 endif
 
-subdir('portable/kernels')
-
 simd_tests = {}
 foreach name : ['edges', 'jobs', 'quota', 'ranges', 'workers']
   simd_tests += {
@@ -33,21 +31,35 @@ test('jobs', simd_tests['jobs'], env: test_env, suite: ['cpu', 'races'], kwargs:
 test('quota', simd_tests['quota'], env: test_env, suite: 'cpu', kwargs: test_options)
 test('workers', simd_tests['workers'], env: test_env, suite: 'cpu', kwargs: test_options)
 
+simd_env = test_env
+simd_env.set('COHERIQ_KERNELS_ENGINE', 'simd')
+simd_env.set('COHERIQ_STRICT', '1')
+simd_options = test_options
+
 # Each instruction set that this machine can run, with thread counts.
-simd_runs = {'baseline': ['1', '4'], 'portable': ['2'], 'wide': ['7']}
+simd_runs = {'baseline': ['4']}
 foreach name, features : {'avx2': ['avx2', 'fma'], 'avx512': ['avx512f', 'avx512dq']}
   probe = 'int main (void) { return !__builtin_cpu_supports ("@0@") || !__builtin_cpu_supports ("@1@"); }'
   if name in simd_sets and meson.can_run_host_binaries()
     if cc.run(probe.format(features[0], features[1]), name: name + ' on this processor').returncode() == 0
-      simd_runs += {name: ['1', '3']}
+      simd_runs += {name: is_sanitized ? ['3'] : ['1', '2', '3']}
     endif
   endif
 endforeach
 
-simd_env = test_env
-simd_env.set('COHERIQ_KERNELS_ENGINE', 'simd')
-simd_env.set('COHERIQ_STRICT', '1')
-simd_options = test_options + {'depends': runtime_targets + portable_module}
+# With sanitizers, the emulated vectors take minutes to compile, and the longest arrays to check.
+if not is_sanitized
+  subdir('portable/kernels')
+  simd_runs += {'baseline': ['1', '4'], 'portable': ['2'], 'wide': ['7']}
+  simd_options += {'depends': runtime_targets + portable_module}
+
+  test('conformance-slow', conformance, args: ['-m', 'slow', '-p', '/long', '-p', '/threads'], env: simd_env, suite: 'cpu', kwargs: test_options)
+endif
+
+simd_cases = []
+foreach class : ['elementwise-map', 'reduction', 'scan', 'stencil', 'all-pairs', 'divergent']
+  simd_cases += ['-p', '/' + class]
+endforeach
 
 foreach name, thread_counts : simd_runs
   env = simd_env
@@ -56,21 +68,15 @@ foreach name, thread_counts : simd_runs
     env.set('COHERIQ_PLUGIN_PATH', meson.current_build_dir() / 'portable')
   endif
 
-  # GTest prints a plan for each -r, and TAP allows one.
   foreach n_threads : thread_counts
     threads_env = env
     threads_env.set('COHERIQ_NUM_THREADS', n_threads)
-    foreach class : ['elementwise-map', 'reduction', 'scan', 'stencil', 'all-pairs', 'divergent']
-      test(f'@class@-@name@-@n_threads@', conformance, args: ['-r', '/' + class], env: threads_env, suite: 'cpu', kwargs: simd_options)
-    endforeach
+    test(f'conformance-@name@-@n_threads@', conformance, args: simd_cases, env: threads_env, suite: 'cpu', kwargs: simd_options)
   endforeach
 
   test('edges-' + name, simd_tests['edges'], env: env, suite: 'cpu', kwargs: simd_options)
   test('ranges-' + name, simd_tests['ranges'], env: env, suite: 'cpu', kwargs: simd_options)
 endforeach
-
-test('long', conformance, args: ['-m', 'slow', '-r', '/long'], env: simd_env, suite: 'cpu', kwargs: test_options)
-test('callers', conformance, args: ['-m', 'slow', '-r', '/threads'], env: simd_env, suite: 'cpu', kwargs: test_options)
 
 # A builder who asks for AVX everywhere gets it, and link-time optimization leaves no code to read.
 if 'avx512' in simd_sets and cc.get_define('__AVX__') == '' and not get_option('b_lto') and not is_sanitized
