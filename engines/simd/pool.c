@@ -38,6 +38,7 @@ typedef struct
   fenv_t rounding;
 } Job;
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): it keeps writers apart. */
 static struct
 {
   guint n_threads;

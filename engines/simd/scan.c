@@ -12,6 +12,7 @@
 #define BLOCK_BYTES (64 * 1024)
 #define WORK_PER_BYTE 4
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): it keeps writers apart. */
 typedef struct
 {
   const SimdType *type;

@@ -7,7 +7,10 @@ memory_test = executable('test-memory', 'test-memory.c', dependencies: cpu_suppo
 test('memory-sharing', memory_test, args: ['-r', '/sharing'], env: test_env, suite: ['cpu', 'races'], kwargs: test_options)
 # A sanitizer has an allocator of its own, with other amounts.
 if not is_sanitized
-  test('memory-amount', memory_test, args: ['-r', '/amount'], env: test_env, suite: 'cpu', kwargs: test_options)
+  # Meson would have malloc () fill the gigabytes that this test reserves and never touches.
+  amount_env = test_env
+  amount_env.set('MALLOC_PERTURB_', '0')
+  test('memory-amount', memory_test, args: ['-r', '/amount'], env: amount_env, suite: 'cpu', kwargs: test_options)
 endif
 
 if 'simd' not in built_engines

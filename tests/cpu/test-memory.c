@@ -77,9 +77,10 @@ test_peak (void)
   before = measure_address_space ();
   for (gsize size = 40; size < 80; size++)
     {
-      g_autoptr (Array) x = new_marked (size * MEBIBYTE, 0, 0);
+      Array *x = new_marked (size * MEBIBYTE, 0, 0);
 
       g_assert_cmpuint (measure_address_space (), <=, before);
+      g_object_unref (x);
     }
 }
 
