@@ -10,6 +10,7 @@ from ._classes import Interceptor
 from ._core import Coheriq, _
 from ._dispatch import Forwarder
 from ._errors import CoheriqDomainError, CoheriqEngineError, CoheriqTypeError, call, check_text
+from ._helper import watch_package
 from ._origin import Origin
 
 Function = Callable[..., Any]
@@ -80,6 +81,7 @@ class Candidate:
         if self._reference is None:
             assert self.module is not None
             module = importlib.import_module(self.module)
+            watch_package(self.module)
 
         # Importing the module may have marked it.
         if self._reference is None:

@@ -1,15 +1,18 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """Domains that are defined in Python."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar, overload
 
+from . import _helper
 from ._candidate import Candidate, decorate
-from ._core import Coheriq
-from ._errors import CoheriqDomainError, call, check_text
+from ._core import Coheriq, _
+from ._errors import CoheriqDomainError, CoheriqTypeError, call, check_text
 from ._origin import Origin
+from ._workload import Prepare, Workload, list_sizes
 
 Definition = TypeVar("Definition", bound=Callable[..., Any])
+Preparer = TypeVar("Preparer", bound=Prepare)
 
 
 class DomainState:
@@ -20,6 +23,11 @@ class DomainState:
         self.origin = Origin()
         self.materialized_by: Origin | None = None
         self.candidates: dict[str, Candidate] = {}
+        self.workloads: dict[tuple[str, str], tuple[Workload, Origin]] = {}
+
+    def list_workloads(self, workloads: Any) -> None:
+        for workload, _origin in self.workloads.values():
+            workloads.append(workload)
 
 
 domains: dict[str, DomainState] = {}
@@ -117,6 +125,71 @@ class AccelerationDomain:
         candidate.declared_by = origin
         return candidate.forwarder
 
+    def workload(
+        self,
+        kernel_class: str,
+        sizes: Iterable[int] = (),
+        *,
+        full_sizes: Iterable[int] = (),
+        check_sizes: Iterable[int] = (),
+        tolerance: float = 1e-9,
+        candidate: str | None = None,
+    ) -> Callable[[Preparer], Preparer]:
+        """Returns a decorator that supplies a problem by which engines are checked and timed.
+
+        The decorated function takes a size and a seed, makes the problem, and returns a function
+        that solves it through the library's public API. Only that one is timed. Its result is
+        numbers, in any nesting of sequences and arrays.
+
+        Args:
+            kernel_class: the kind of work that the problem stands for; any name.
+            sizes: those that every probe times. "auto" judges by the first.
+            full_sizes: further ones that a full probe times.
+            check_sizes: awkward ones, at which results are only checked.
+            tolerance: how far a number may be from the reference's, as a fraction of the largest
+                magnitude in the reference's result.
+            candidate: the one that does the work, whose owner is recorded as having answered.
+        """
+        check_text(kernel_class, "kernel_class", CoheriqDomainError)
+        if candidate is not None:
+            check_text(candidate, "candidate", CoheriqDomainError)
+        if not isinstance(tolerance, int | float):
+            raise CoheriqTypeError(_("The tolerance must be a number"))
+
+        panels = {
+            Coheriq.Panel.QUICK: list_sizes(sizes, "sizes"),
+            Coheriq.Panel.FULL: list_sizes(full_sizes, "full_sizes"),
+            Coheriq.Panel.CHECK: list_sizes(check_sizes, "check_sizes"),
+        }
+        if not kernel_class or not any(panels.values()) or not 0 <= tolerance < float("inf"):
+            raise CoheriqDomainError(
+                _("A workload needs a class, a size, and a finite tolerance that is not negative")
+            )
+
+        def decorator(prepare: Preparer) -> Preparer:
+            state, origin = self._state, Origin()
+            name = getattr(prepare, "__name__", kernel_class)
+            earlier = state.workloads.get((kernel_class, name))
+            if earlier is not None and not origin.reruns(earlier[1]):
+                raise CoheriqDomainError(
+                    _("Class “{}” already has a workload called “{}”").format(kernel_class, name)
+                )
+
+            workload = Workload(
+                prepare,
+                panels,
+                class_name=kernel_class,
+                name=name,
+                tolerance=tolerance,
+                candidate=candidate,
+            )
+            state.workloads[kernel_class, name] = (workload, origin)
+            Coheriq.set_workloads(self._name, state.list_workloads)
+            _helper.require_module(self._name, origin.module)
+            return prepare
+
+        return decorator
+
     def materialize(self) -> None:
         """Ends the marking of candidates. From now on they can be used, and engines made."""
         origin = Origin()
@@ -125,3 +198,5 @@ class AccelerationDomain:
                 candidate.is_usable = True
             call(self._state.builder.materialize)
         self._state.materialized_by = origin
+        if origin.module != "__main__":
+            _helper.require_module(self._name, origin.module)

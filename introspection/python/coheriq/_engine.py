@@ -8,6 +8,7 @@ from ._candidate import Candidate, decorate
 from ._core import Coheriq, _
 from ._domain import Definition, domains
 from ._errors import CoheriqEngineError, CoheriqTypeError, call, check_text, to_gerror
+from ._helper import note_engine
 from ._names import DomainLike, base_names, domain_name
 from ._origin import Origin
 
@@ -42,6 +43,7 @@ class AccelerationEngine:
             comes from the first in their C3 order that does.
         domain_version: the minor versions of the domain that the engine was written for, such as
             "1.2" or "1.2;1.4-1.6".
+        auto: whether "auto" may choose it.
     """
 
     def __init__(
@@ -51,7 +53,9 @@ class AccelerationEngine:
         bases: "Iterable[str | AccelerationEngine | type] | None" = None,
         *,
         domain_version: str | None = None,
+        auto: bool = True,
     ) -> None:
+        self._allows_auto = auto
         self._domain = domain_name(domain, CoheriqEngineError)
         self._name = check_text(name, "name", CoheriqEngineError)
         self._coheriq_identity = (self._domain, self._name)
@@ -178,3 +182,4 @@ class AccelerationEngine:
         if not origin.reruns(self._materialized_by):
             call(self._builder.materialize)
         self._materialized_by = origin
+        note_engine(self._domain, self._name, origin.module, auto=self._allows_auto)

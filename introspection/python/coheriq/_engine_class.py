@@ -20,7 +20,9 @@ from ._errors import (
     from_gerror,
     to_gerror,
 )
+from ._helper import is_embedded, note_engine
 from ._names import DomainLike, base_names, domain_name, identity_of
+from ._origin import Origin
 from ._vfuncs import Results
 
 EngineClass = TypeVar("EngineClass", bound=type)
@@ -199,7 +201,8 @@ def settle_bases(cls: type, declared: list[str]) -> list[str]:
     return [] if len(inherited) == 1 and parent is not None else inherited
 
 
-def remember(cls: Any, domain: str, name: str) -> None:
+def remember(cls: Any, domain: str, name: str, *, auto: bool = True) -> None:
+    note_engine(domain, name, Origin().module, auto=auto)
     cls._coheriq_identity = (domain, name)
     _registered.append((domain, name))
 
@@ -210,6 +213,7 @@ def register_engine(
     bases: Iterable[str | AccelerationEngine | type] | None = None,
     *,
     domain_version: str | None = None,
+    auto: bool = True,
 ) -> Callable[[EngineClass], EngineClass]:
     """Returns a decorator that makes a subclass of a typed domain an engine.
 
@@ -233,7 +237,7 @@ def register_engine(
             del builder
             raise error.with_traceback(None) from error.__cause__
 
-        remember(cls, domain, name)
+        remember(cls, domain, name, auto=auto)
         return cls
 
     return decorator
@@ -252,5 +256,5 @@ class _Shutdown:
 
 Coheriq.Engine.__init_subclass__ = classmethod(_prepare_subclass)
 # A C host's interpreter runs its exit handlers, but is never shut down.
-if not getattr(sys.modules.get("coheriq_bootstrap"), "started_interpreter", False):
+if not is_embedded():
     atexit.register(id, _Shutdown())

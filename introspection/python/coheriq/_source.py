@@ -13,6 +13,7 @@ from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import find_spec, module_from_spec
 from typing import Any
 
+from . import _helper
 from ._core import Coheriq
 from ._errors import printable, to_gerror
 
@@ -44,7 +45,8 @@ def _is_same_module(name: str, wanted: ModuleSpec) -> bool:
     return os.path.realpath(origin or os.devnull) == os.path.realpath(wanted.origin or "")
 
 
-def _import_from_folder(module: str, folder: str) -> None:
+def _name_in_folder(module: str, folder: str) -> str:
+    """Returns the name under which to import a plugin's module."""
     top = module.partition(".")[0]
     wanted = _find_in([folder], top)
     if wanted is not None:
@@ -62,7 +64,7 @@ def _import_from_folder(module: str, folder: str) -> None:
         sys.modules.setdefault(package, module_from_spec(spec))
         module = f"{package}.{module}"
 
-    importlib.import_module(module)
+    return module
 
 
 def _may_have_entry_points(group: str) -> bool:
@@ -114,21 +116,28 @@ def _entry_points(group: str) -> Iterator[tuple[str, str, str, str | None]]:
 
 class _Source(Coheriq.Source):  # type: ignore[misc]
     def do_list_engines(self, domain: str, engines: Any) -> None:
+        # Measuring starts with a listing.
+        _helper.announce(domain)
+
         group = f"coheriq.engines.{domain}"
         if _may_have_entry_points(group):
             for fields in _entry_points(group):
                 engines.append(Coheriq.EngineInfo.new(*(f and printable(f) for f in fields)))
 
     def do_load_module(self, module: str, folder: str | None) -> bool:
+        loading = _helper.loading
+        outer = (loading.engine_or_plugin, loading.from_folder)
+        loading.engine_or_plugin, loading.from_folder = True, folder is not None
         try:
             # What made an earlier try fail may have been installed since.
             importlib.invalidate_caches()
-            if folder is None:
-                importlib.import_module(module)
-            else:
-                _import_from_folder(module, folder)
+            name = module if folder is None else _name_in_folder(module, folder)
+            importlib.import_module(name)
+            _helper.watch_package(name)
         except BaseException as exception:
             raise to_gerror(exception) from None
+        finally:
+            loading.engine_or_plugin, loading.from_folder = outer
         return True
 
 

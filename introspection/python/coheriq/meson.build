@@ -12,6 +12,7 @@ package_sources = [
   '_engine.py',
   '_engine_class.py',
   '_errors.py',
+  '_helper.py',
   '_kernels.pyi',
   '_lookup.py',
   '_names.py',
@@ -19,6 +20,7 @@ package_sources = [
   '_origin.py',
   '_source.py',
   '_vfuncs.py',
+  '_workload.py',
   'kernels.py',
   'py.typed',
 ]
@@ -53,7 +55,7 @@ install_data(
 
 foreach name, extension : {
   '_dispatch': {'sources': files('../extension/dispatch.c', '../extension/forwarder.c'), 'dependency': coheriq_dep},
-  '_kernels': {'sources': files('../extension/kernels.c', '../extension/storage.c'), 'dependency': kernels_dep},
+  '_kernels': {'sources': files('../extension/buffer.c', '../extension/kernels.c', '../extension/storage.c'), 'dependency': kernels_dep},
   '_command': {'sources': files('../extension/command.c'), 'dependency': command_dep},
 }
   runtime_targets += py.extension_module(

@@ -29,7 +29,7 @@ typedef CoheriqKernelsArray Array;
       return NULL;                                                              \
                                                                                 \
     WITHOUT_GIL (result = coheriq_kernels_##name (COHERIQ_ARGUMENTS arguments, out, &error)); \
-    return storage_take (result, error);                                        \
+    return result != NULL ? storage_take (result) : storage_raise (error);      \
   }
 
 ARRAY_KERNEL (gemv, (x, y), "O&O&", ARRAY (x), ARRAY (y))

@@ -17,10 +17,26 @@
   }                                                \
   G_STMT_END
 
-extern PyTypeObject storage_type;
+typedef struct
+{
+  PyObject ob_base;
+  CoheriqKernelsArray *array;
+} Storage;
 
-/* Takes over @array. If that is NULL, it raises @error. */
-PyObject *storage_take (CoheriqKernelsArray *array, const GError *error);
+extern PyTypeObject storage_type;
+extern PyBufferProcs storage_buffer;
+
+/* The type of an array that is one block of this process's memory. */
+extern GType plain_type;
+
+static inline CoheriqKernelsArray *
+array_of (PyObject *object)
+{
+  return ((Storage *) object)->array;
+}
+
+/* Takes over @array. */
+PyObject *storage_take (CoheriqKernelsArray *array);
 
 /* Converters for PyArg_ParseTuple (). The second takes None too. */
 int storage_convert (PyObject *object, void *array);

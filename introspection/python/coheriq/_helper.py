@@ -1,0 +1,88 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""Gives the helper processes, in which engines are measured, this process's Python definitions."""
+
+import importlib
+import os
+import sys
+import threading
+
+from ._core import Coheriq
+
+# By domain, the modules that a helper would not find by itself.
+_modules: dict[str, dict[str, None]] = {}
+
+
+class _Loading(threading.local):
+    """What the core has asked this thread to import."""
+
+    engine_or_plugin = False
+    from_folder = False
+
+
+loading = _Loading()
+
+
+def is_embedded() -> bool:
+    """Tells whether the interpreter was started for a plugin, by a program in another language."""
+    return bool(getattr(sys.modules.get("coheriq_bootstrap"), "started_interpreter", False))
+
+
+def require_module(domain: str, module: str) -> None:
+    """Has the domain's helpers import a module, unless a file on the search path names it."""
+    if not loading.from_folder:
+        _modules.setdefault(domain, {})[module] = None
+        announce(domain)
+
+
+def note_engine(domain: str, name: str, module: str, *, auto: bool) -> None:
+    # Only a script that supplies workloads expects to be run again.
+    is_unreachable = module == "__main__" and module not in _modules.get(domain, ())
+    if is_unreachable or not auto:
+        Coheriq.exclude_from_auto(domain, name)
+    if not is_unreachable and not loading.engine_or_plugin:
+        require_module(domain, module)
+
+
+def announce(domain: str) -> None:
+    """Sets the command line of the domain's helpers, with the module search path as it is now."""
+    if is_embedded() or not sys.executable:
+        return
+
+    path = [os.path.abspath(folder) for folder in sys.path if isinstance(folder, str)]
+    modules = list(_modules.get(domain, ()))
+    script = getattr(sys.modules.get("__main__"), "__file__", None)
+    code = (
+        f"import sys; sys.path[:] = {path!a}; from coheriq._helper import main; "
+        f"main({modules!a}, {script and os.path.abspath(script)!a})"
+    )
+    Coheriq.set_helper(domain, [sys.executable, "-c", code, "helper"])
+
+
+def watch_package(module: str) -> None:
+    """Makes measurements depend on the imported files of a module's top-level package."""
+    top = module.partition(".")[0]
+    for name, loaded in list(sys.modules.items()):
+        path = getattr(loaded, "__file__", None) if name.partition(".")[0] == top else None
+        if isinstance(path, str):
+            Coheriq.watch_file(path)
+
+
+def main(modules: list[str], script: str | None) -> None:
+    """Runs in the helper."""
+    import contextlib
+    import runpy
+
+    from . import __main__ as command
+
+    arguments = sys.argv[1:]
+    with contextlib.redirect_stdout(sys.stderr):
+        for module in modules:
+            if module != "__main__":
+                importlib.import_module(module)
+                watch_package(module)
+            elif script is not None:
+                # As multiprocessing does, so that the script's guarded part does not run.
+                runpy.run_path(script, run_name="__mp_main__")
+                Coheriq.watch_file(script)
+
+    sys.exit(command.main(arguments))
