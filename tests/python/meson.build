@@ -1,0 +1,32 @@
+python_options = test_options + {'suite': 'python'}
+python_tests = []
+
+if 'hello' in built_examples
+  python_tests += 'absence'
+endif
+
+if have_python and not is_sanitized
+  python_tests += ['domains', 'functions', 'classes', 'discovery', 'tools', 'selection', 'kernels']
+
+  if 'hello' in built_examples
+    python_tests += ['subclasses', 'hosts', 'examples']
+    python_options += {
+      'depends': [
+        runtime_targets,
+        executable('host', 'host.c', dependencies: [kernels_dep, peas_dep], c_args: '-DPEAS_API=' + peas_dep.version().split('.')[0]),
+        shared_module('late', 'late.c', dependencies: hello_dep),
+      ],
+    }
+  endif
+
+  if 'mpi' in built_engines or 'vulkan' in built_engines
+    python_tests += 'placement'
+  endif
+endif
+
+python_env = test_env
+python_env.set('BUILT_ENGINES', ' '.join(built_engines))
+
+foreach name : python_tests
+  test(name, python, args: [pytest_args, files(f'test_@name@.py')], env: python_env, kwargs: python_options)
+endforeach

@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* A C program that adds up 1, 2 and 3 with the kernels domain: on several threads at once, the
+ * first of which starts the engine; then on the main thread; and then in an exit handler. */
+
+#include <coheriq/coheriq-kernels.h>
+#include <stdlib.h>
+
+#if PEAS_API >= 2
+#include <libpeas.h>
+#else
+#include <libpeas/peas.h>
+#endif
+
+static gpointer
+add_up (gpointer unused)
+{
+  double values[] = { 1, 2, 3 };
+  g_autoptr (CoheriqKernelsArray) x = coheriq_kernels_array_new_borrowed (
+      COHERIQ_KERNELS_DTYPE_FLOAT64, 1, 3, 1, values, FALSE, NULL, NULL, NULL);
+  g_autoptr (GError) error = NULL;
+  double total;
+
+  if (coheriq_kernels_sum (x, &total, NULL, &error))
+    g_print ("sum %d\n", (int) total);
+  else
+    g_print ("error %s\n", error->message);
+
+  return NULL;
+}
+
+static void
+add_up_at_exit (void)
+{
+  add_up (NULL);
+}
+
+int
+main (void)
+{
+  GThread *threads[4];
+  PeasEngine *ours;
+
+  g_assert_cmpint (atexit (add_up_at_exit), ==, 0);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (threads); i++)
+    threads[i] = g_thread_new (NULL, add_up, NULL);
+  for (gsize i = 0; i < G_N_ELEMENTS (threads); i++)
+    g_thread_join (threads[i]);
+  add_up (NULL);
+
+  /* The application's first engine is still the default one. */
+  ours = peas_engine_new ();
+  g_assert_true (peas_engine_get_default () == ours);
+
+  return 0;
+}

@@ -1,0 +1,105 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""Python plugins, in programs that have not imported the package."""
+
+import json
+
+import pytest
+
+ENGINE = """
+import atexit, builtins, sys
+import coheriq, gi
+gi.require_version("CoheriqKernels", "1")
+from gi.repository import CoheriqKernels
+assert not hasattr(builtins, "_")
+print("loaded")
+atexit.register(print, "exit handler")
+
+@coheriq.register_engine("kernels", "py")
+class Engine(CoheriqKernels.Domain):
+    def do_sum(self, x):
+        {body}
+"""
+GREETER = """
+import coheriq
+from gi.repository import Hello
+
+@coheriq.register_engine("hello", "py")
+class Engine(Hello.Domain):
+    def do_greet(self, name):
+        return "Python greets " + name
+"""
+
+
+@pytest.fixture
+def host(sandbox, build_dir):
+    def run(code, **variables):
+        sandbox.plugin("kernels", "py", code, module="py_engine")
+        program = build_dir / "tests/python/host"
+        return sandbox.run(program, COHERIQ_KERNELS_ENGINE="py", PYTHONPATH="", **variables).lines
+
+    return run
+
+
+def test_a_c_program_starts_python_once_and_loses_no_output(host):
+    lines = host(ENGINE.format(body="return True, super().do_sum(x)[1] * 7, 0"))
+    assert lines == ["loaded", *["sum 42"] * 5, "exit handler", "sum 42"]
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        ("raise ValueError('no luck')", "error ValueError: no luck"),
+        (
+            "return 6.0",
+            "error TypeError: Engine.do_sum must return True, gdouble, gdouble, not 6.0",
+        ),
+        ("return True, '6', 0", "must return"),
+        ("return False, 0, 0", "gave no reason"),
+    ],
+)
+def test_a_failure_reaches_c_as_an_error(host, body, message):
+    assert sum(message in line for line in host(ENGINE.format(body=body))) == 6
+
+
+def test_a_failed_import_is_an_error_and_no_warning(host):
+    assert sum("No module named 'absent'" in line for line in host("import absent")) == 6
+
+
+def test_a_missing_loader_is_an_error_and_no_warning(host, tmp_path):
+    lines = host("", PEAS_PLUGIN_LOADERS_DIR=tmp_path)
+    assert sum("Python loader, which is not installed" in line for line in lines) == 6
+
+
+def test_the_c_command_loads_a_python_domain(sandbox):
+    sandbox.write("plugins/lib/lib.domain", "[Domain]\nPython-Module=lib\n")
+    sandbox.write(
+        "lib.py",
+        """
+        import coheriq
+        print("noise")
+        domain = coheriq.AccelerationDomain("lib")
+        domain.acceleration_candidate(len)
+        domain.materialize()
+        """,
+    )
+    report = json.loads(sandbox.run("coheriq", "inspect", "--json", "lib", "reference").stdout)
+    assert report["candidates"] == {"len": "reference"}
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "import gi; gi.require_version('Hello', '1'); from gi.repository import Hello\n"
+        "print(Hello.greet('you'))",
+        "import ctypes; greet = ctypes.CDLL('libhello.so').hello_greet\n"
+        "greet.restype = ctypes.c_char_p; print(greet(b'you').decode())",
+    ],
+    ids=["introspection", "ctypes"],
+)
+def test_a_running_interpreter_is_left_alone(sandbox, use):
+    sandbox.plugin("hello", "py", GREETER, module="py_engine")
+    check = (
+        "print(sys.argv[1:], hasattr(builtins, '_'), 'loader.so' in open('/proc/self/maps').read())"
+    )
+    done = sandbox.python(f"import builtins, sys\n{use}\n{check}", "argument", HELLO_ENGINE="py")
+    assert done.lines == ["Python greets you", "['argument'] False False"]
