@@ -43,6 +43,7 @@ foreach part : [
   'python',
   'languages',
   'examples',
+  'viewer',
   'adoption',
   'abuse',
   'bench',

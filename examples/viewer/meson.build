@@ -1,0 +1,15 @@
+adwaita_dep = dependency('libadwaita-1', version: '>= 1.2', required: get_option('examples'))
+
+if adwaita_dep.found() and 'melspec' in built_examples
+  runtime_targets += executable(
+    'coheriq-viewer',
+    'main.c',
+    'viewer-passport.c',
+    'viewer-window.c',
+    gnome.compile_resources('viewer-resources', 'viewer.gresource.xml'),
+    c_args: ['-DGDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_8', '-DGDK_VERSION_MAX_ALLOWED=GDK_VERSION_4_8'],
+    dependencies: [adwaita_dep, melspec_dep],
+  )
+  program_dirs += meson.current_build_dir()
+  built_examples += 'viewer'
+endif
