@@ -1,0 +1,89 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""The cpu engine: against the peers at the sizes that have a target, and then at every size."""
+
+from functools import partial
+
+from .problems import TEN_MINUTES, Problem
+from .rows import Row
+from .sides import PEERS, Side, prepare, race
+
+TARGETS = {
+    "axpb-2^26": ("axpb", 1 << 26, 1.3),
+    "sum-2^26": ("sum", 1 << 26, 0.95),
+    "laplacian-2^26": ("laplacian", 1 << 26, 2),
+    "cumsum-2^26": ("cumsum", 1 << 26, 2.5),
+    "gemm-1024": ("gemm", 1024, 0.95),
+    "gemv-1024": ("gemv", 1024, 0.95),
+    "fft-2^16": ("fft", 1 << 16, 1.5),
+    "fft-2^20": ("fft", 1 << 20, 1.5),
+    "potential-16384": ("potential", 16384, 1.3),
+    "ball_hits-2^20": ("ball_hits", 1 << 20, 4),
+    "log_mel-10min": ("log_mel", TEN_MINUTES, 2.5),
+    "heat-2048": ("heat", 2048, 4),
+    "heat-8192": ("heat", 8192, 4),
+}
+
+# Powers of two, in elements. Each kernel stops where the reference would take too long.
+POWERS = (4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 26)
+LAST_POWERS = {
+    **dict.fromkeys(["axpb", "sum", "laplacian", "cumsum"], 26),
+    **dict.fromkeys(["axpy", "multiply", "abs2", "log", "dot", "max", "heat", "gemv"], 22),
+    **dict.fromkeys(["fft", "ifft", "rfft", "ball_hits"], 20),
+    "log_mel": 18,
+    "gemm": 16,
+    "potential": 12,
+}
+
+# Two processes that run the very same code differ by about this much.
+NOISE = 0.05
+
+
+def contenders(bench, problem):
+    sides = [bench.side(name) for name in ("reference", "cpu", *PEERS)]
+    return prepare(sides, problem)
+
+
+def store_plans(bench, problem):
+    """Lets FFTW measure a plan that the probe may not have, for the next cpu process to find."""
+    bench.side("cpu")
+    bench.close_sides()
+    with Side("cpu", COHERIQ_TUNE="1") as side:
+        prepare([side], problem)
+
+
+def versus_peers(bench, name, problem, samples, **fields):
+    peers = {peer: times for peer, times in samples.items() if peer in PEERS}
+    row = Row.versus(name, samples["cpu"], peers, **fields)
+    vars(row).update(bench.share_of_ceiling(problem, row.seconds))
+    return row
+
+
+def target_row(problem, target, bench, name):
+    if problem.kernel in ("fft", "log_mel"):
+        store_plans(bench, problem)
+    samples = race(contenders(bench, problem)[1:], seconds=1.5, min_rounds=5)
+    return [versus_peers(bench, name, problem, samples, at_least=target)]
+
+
+def size_rows(problem, bench, name):
+    samples = race(contenders(bench, problem), seconds=0.12)
+    reference = {"reference": samples["reference"]}
+    return [
+        Row.versus(name, samples["cpu"], reference, at_least=1 - NOISE),
+        versus_peers(bench, f"{name}/peer", problem, samples),
+    ]
+
+
+def target_tasks():
+    for name, (kernel, size, target) in TARGETS.items():
+        yield f"cpu/{name}", partial(target_row, Problem(kernel, size), target)
+
+
+def size_tasks():
+    for kernel, last in LAST_POWERS.items():
+        for dtype in ["float32"] if kernel == "ball_hits" else ["float32", "float64"]:
+            for power in POWERS[POWERS.index(12) if kernel == "log_mel" else 0 :]:
+                size = 1 << (power // 2 if kernel in ("gemv", "gemm", "heat") else power)
+                if power <= last:
+                    problem = Problem(kernel, size, dtype)
+                    yield f"sizes/{kernel}/{dtype}/2^{power}", partial(size_rows, problem)
