@@ -44,6 +44,7 @@ foreach part : [
   'languages',
   'examples',
   'viewer',
+  'guides',
   'adoption',
   'abuse',
   'bench',

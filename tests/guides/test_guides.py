@@ -1,0 +1,44 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""Follows the guides as a reader would.
+
+A block that starts with a comment naming a file is saved as that file. The commands of a console
+block are run, and must print what follows them, where `...` stands for anything.
+"""
+
+import re
+import subprocess
+
+import pytest
+
+
+def run_console(block, folder, exports):
+    for command, expected in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block, re.M):
+        if command.startswith("export "):
+            exports.append(command)
+            continue
+
+        script = "\n".join(["set -e -o pipefail", *exports, command])
+        result = subprocess.run(["bash", "-c", script], cwd=folder, capture_output=True, text=True)
+
+        assert (result.returncode, result.stderr) == (0, ""), f"{command}\n{result.stdout}"
+        assert re.fullmatch(".*".join(map(re.escape, expected.split("..."))), result.stdout), (
+            f"{command}\n{result.stdout}"
+        )
+
+
+@pytest.mark.parametrize("guides", ["user", "domain engine"])
+def test_guides(source_dir, tmp_path, guides):
+    text = "".join((source_dir / f"docs/guide-{name}.md").read_text() for name in guides.split())
+    blocks = re.findall(r"^```(\w+)\n(.*?)^```$", text, re.M | re.S)
+    exports = []
+
+    assert 0 < 2 * len(blocks) == text.count("```")
+    for language, block in blocks:
+        if language == "console":
+            run_console(block, tmp_path, exports)
+            continue
+
+        heading, content = block.split("\n", 1)
+        path = tmp_path / re.fullmatch(r"(?:#|/\*) (\S+)(?: \*/)?", heading)[1]
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(content)
