@@ -170,7 +170,7 @@ void
 blas_product_run (const BlasProduct *self, CoheriqKernelsScheduler *scheduler, guint n_threads)
 {
   gsize n_tiles = count_tiles (self, n_threads);
-  Grid grid = choose_grid (self, n_tiles);
+  Grid grid = n_tiles > 1 ? choose_grid (self, n_tiles) : (Grid){ self, 1, 1 };
 
   blas_library_enter ();
   if (n_tiles > 1)

@@ -33,6 +33,7 @@ double_both (Array *array, Data *data)
   g_autoptr (Array) result = coheriq_kernels_axpb (2, array, 0, array, &error);
 
   g_assert_no_error (error);
+  g_assert_true (result == array);
   for (gsize i = 0; i < data->n; i++)
     data_set (data, i, 2 * (double) at (data, i).re, 2 * (double) at (data, i).im);
 }

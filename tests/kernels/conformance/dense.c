@@ -25,7 +25,7 @@ call_product (const Trial *trial, Array **in, Array *out, GError **error)
 static double *
 list_magnitudes (const Data *x)
 {
-  double *magnitudes = g_new (double, x->n + 1);
+  double *magnitudes = g_new0 (double, x->n + 1);
 
   for (gsize i = 0; i < x->n; i++)
     magnitudes[i] = magnitude (at (x, i));
