@@ -11,6 +11,7 @@ from harness import chart, report
 from harness.problems import Problem, difference, digest
 from harness.rows import Failure, Row
 from harness.sides import Side, in_turn, prepare, race
+from harness.suite_scripts import gpu_row
 
 MACHINE = {
     "cpu": "A <chip>",
@@ -95,6 +96,22 @@ def test_a_ratio_is_to_the_fastest_peer():
 )
 def test_verdicts(target, verdict):
     assert Row.of("r", [1, 2, 3], **target).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("times", "target", "figure", "verdict"),
+    [
+        ({"coheriq": 2.0, "torch": 3.0, "cupy": 1.0}, "0.9×", 0.5, "missed"),
+        ({"coheriq": 2.0, "torch": 3.0, "cupy": "wrong"}, "0.9×", 1.5, "met"),
+        ({"coheriq": 2.0}, "0.9×", 2, ""),
+        ({"coheriq": 2.0, "torch": 99.0}, "0.5 ms", 2, "missed"),
+        ({"coheriq": "wrong", "torch": 3.0}, "0.9×", None, "failed"),
+    ],
+)
+def test_gpu_rows(times, target, figure, verdict):
+    row = gpu_row({"row": "axpb", "ms": times, "target": target})
+
+    assert (row.figure, row.verdict) == (figure, verdict)
 
 
 def test_report_and_chart():

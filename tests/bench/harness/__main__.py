@@ -74,13 +74,20 @@ def run_task(bench, name):
 
 
 def run_tasks(bench, names):
-    rows, last_group = [], None
+    rows = []
     try:
         for index, name in enumerate(names):
-            if (group := name.split("/")[:2]) != last_group:
-                print(f"[{index + 1}/{len(names)}] {'/'.join(group)}", file=sys.stderr)
-                last_group = group
-            rows += run_task(bench, name)
+            for row in run_task(bench, name):
+                rows.append(row)
+                if not name.startswith("sizes/") or row.verdict not in ("", "met", "near"):
+                    print(
+                        f"[{index + 1}/{len(names)}]",
+                        *filter(None, report.cells(row)),
+                        sep="  ",
+                        file=sys.stderr,
+                    )
+                elif row.name.endswith("/2^12"):
+                    print(f"[{index + 1}/{len(names)}]  {name.rpartition('/')[0]}", file=sys.stderr)
     finally:
         bench.close_sides()
     return rows
