@@ -1,67 +1,114 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Memory is read once. A thread takes the next block, sums it, adds that to the total of the blocks
- * before it, passes the total on, and then scans the block, which is still in its cache. */
+/* Memory is read once. A thread draws the next block, posts its sum, adds up the sums of the blocks
+ * before it, and then scans the block, which is still in its cache. Every thread adds the same sums
+ * in the same order, so it does not matter which one gets a block. */
 
 #include "kernels.h"
 
 #include "bell.h"
 
+#include <glib/gi18n-lib.h>
 #include <sched.h>
 
 #define BLOCK_BYTES (64 * 1024)
 #define WORK_PER_BYTE 4
+/* About as long as it takes to sum a block. */
+#define PATIENCE 256
 
-/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): it keeps writers apart. */
+typedef struct
+{
+  SimdNumber sum;
+  atomic_bool is_posted;
+} Block;
+
 typedef struct
 {
   const SimdType *type;
   SimdSpan span;
   gsize n;
   gsize block_length;
-  /* Tasks come in any order, so each draws its block here. The blocks before it are then in the
-   * hands of running threads, and waiting for them is safe. */
-  _Alignas(128) atomic_size_t n_drawn;
-  _Alignas(128) atomic_size_t n_summed;
-  SimdTotal total;
+  gsize n_blocks;
+  Block *blocks;
+  /* Blocks are drawn in order, so those before a thread's own are with threads that have begun. */
+  atomic_size_t n_drawn;
 } ScanJob;
+
+static gsize
+get_length (const ScanJob *job, gsize block)
+{
+  return MIN (job->block_length, job->n - block * job->block_length);
+}
+
+static SimdNumber
+sum_block (const ScanJob *job, gsize block)
+{
+  return job->type->loops->sum ((const char *) job->span.x + block * (gsize) BLOCK_BYTES, NULL,
+                                get_length (job, block));
+}
+
+/* A thread that is late has probably lost its CPU, and the others would stand still with it. So
+ * they sum its block themselves, unless it is about to overwrite that. */
+static SimdNumber
+fetch_sum (const ScanJob *job, gsize block)
+{
+  for (guint i = 1; !atomic_load_explicit (&job->blocks[block].is_posted, memory_order_acquire);
+       i++)
+    if (i % PATIENCE != 0)
+      simd_relax ();
+    else if (job->span.x != job->span.out)
+      return sum_block (job, block);
+    else
+      sched_yield ();
+
+  return job->blocks[block].sum;
+}
 
 static void
 scan_task (gsize task, guint thread, gpointer data)
 {
   ScanJob *job = data;
-  gsize block = atomic_fetch_add_explicit (&job->n_drawn, 1, memory_order_relaxed);
-  gsize begin = block * job->block_length;
-  gsize n = MIN (job->block_length, job->n - begin);
   SimdSpan span = job->span;
-  SimdNumber sum;
+  SimdTotal total = { 0 };
+  gsize n_added = 0;
+  gsize block;
 
-  span.x = (const char *) span.x + begin * job->type->size;
-  span.out = (char *) span.out + begin * job->type->size;
-  sum = job->type->loops->sum (span.x, NULL, n);
+  while ((block = atomic_fetch_add_explicit (&job->n_drawn, 1, memory_order_relaxed)) <
+         job->n_blocks)
+    {
+      job->blocks[block].sum = sum_block (job, block);
+      atomic_store_explicit (&job->blocks[block].is_posted, TRUE, memory_order_release);
 
-  for (guint i = 1; atomic_load_explicit (&job->n_summed, memory_order_acquire) != block; i++)
-    if (i % 256 == 0)
-      sched_yield ();
-    else
-      simd_relax ();
+      for (; n_added < block; n_added++)
+        simd_total_add (&total, fetch_sum (job, n_added));
 
-  span.a = job->total.sum.re;
-  span.b = job->total.sum.im;
-  simd_total_add (&job->total, sum);
-  atomic_store_explicit (&job->n_summed, block + 1, memory_order_release);
-
-  job->type->loops->cumsum (&span, n);
+      span.x = (const char *) job->span.x + block * (gsize) BLOCK_BYTES;
+      span.out = (char *) job->span.out + block * (gsize) BLOCK_BYTES;
+      span.a = total.sum.re;
+      span.b = total.sum.im;
+      job->type->loops->cumsum (&span, get_length (job, block));
+    }
 }
 
-G_NO_INLINE static void
-scan_large (const SimdType *type, SimdSpan span, gsize n)
+G_NO_INLINE static gboolean
+scan_large (const SimdType *type, SimdSpan span, gsize n, GError **error)
 {
-  ScanJob job = { type, span, n, BLOCK_BYTES / type->size };
+  gsize block_length = BLOCK_BYTES / type->size;
+  gsize n_blocks = (n - 1) / block_length + 1;
+  gsize n_shares = simd_split (n, WORK_PER_BYTE * type->size).n_shares;
+  g_autofree Block *blocks = g_try_new0 (Block, n_blocks);
+  ScanJob job = { type, span, n, block_length, n_blocks, blocks };
+
+  if (blocks == NULL)
+    {
+      g_set_error (error, COHERIQ_KERNELS_ERROR, COHERIQ_KERNELS_ERROR_NO_MEMORY,
+                   _("Not enough memory for a kernel’s scratch space"));
+      return FALSE;
+    }
 
   job.span.stream = simd_should_stream (&span, (guint64) 2 * n * type->size);
-  simd_pool_run ((n - 1) / job.block_length + 1,
-                 simd_split (n, WORK_PER_BYTE * type->size).n_shares, scan_task, &job);
+  simd_pool_run (simd_pool_get_n_threads (), n_shares, scan_task, &job);
+  return TRUE;
 }
 
 static gboolean
@@ -80,11 +127,10 @@ simd_cumsum (CoheriqKernelsDomain *self,
     return FALSE;
 
   span = (SimdSpan){ source.data, NULL, target.data };
-  if (simd_is_small (n, WORK_PER_BYTE * t->size))
-    t->loops->cumsum (&span, n);
-  else
-    scan_large (t, span, n);
+  if (!simd_is_small (n, WORK_PER_BYTE * t->size))
+    return scan_large (t, span, n, error);
 
+  t->loops->cumsum (&span, n);
   return TRUE;
 }
 

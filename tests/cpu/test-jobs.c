@@ -152,6 +152,7 @@ append_array (GByteArray *results, Array *array)
 static GBytes *
 solve (const Problem *problem)
 {
+  g_autoptr (Array) copy = coheriq_kernels_axpb (1, problem->grid, 0, NULL, NULL);
   GByteArray *results = g_byte_array_new ();
   double numbers[6];
   guint64 hits;
@@ -168,6 +169,7 @@ solve (const Problem *problem)
   append_array (results, coheriq_kernels_log (problem->grid, 0.1, NULL, NULL));
   append_array (results, coheriq_kernels_laplacian (problem->grid, 0.3, 0.7, NULL, NULL));
   append_array (results, coheriq_kernels_cumsum (problem->grid, NULL, NULL));
+  append_array (results, coheriq_kernels_cumsum (copy, copy, NULL));
 
   return g_byte_array_free_to_bytes (results);
 }
