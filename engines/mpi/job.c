@@ -2,6 +2,7 @@
 
 #include "job.h"
 #include "meeting.h"
+#include "watchdog.h"
 
 #include <glib/gi18n-lib.h>
 #include <pthread.h>
@@ -128,6 +129,7 @@ wants_checking (void)
 gboolean
 job_join (GError **error)
 {
+  g_autoptr (Watchdog) watchdog = NULL;
   int is_initialized;
   int thread_level;
   int key;
@@ -136,6 +138,10 @@ job_join (GError **error)
     return FALSE;
   if (has_joined)
     return TRUE;
+
+  watchdog = watchdog_start (error);
+  if (watchdog == NULL)
+    return FALSE;
 
   MPI_Initialized (&is_initialized);
   owns_mpi = !is_initialized;

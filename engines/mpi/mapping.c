@@ -72,7 +72,7 @@ store (CoheriqMpiArray *self, gconstpointer data, Range rows)
 void
 array_before_kernel (CoheriqMpiArray *self)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
 
   if (has_lease (self, IN_MIRROR, TRUE))
     store (self, self->mirror, all_rows (self));
@@ -113,7 +113,7 @@ fetch (CoheriqMpiArray *self, const char *name, gpointer target, Range rows, gbo
 void
 array_after_writing (CoheriqMpiArray *self)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
   gboolean has_mirror = self->mirror != NULL;
 
   self->has_changed = TRUE;
@@ -221,7 +221,7 @@ array_map_rows (CoheriqKernelsArray *array,
                 GError **error)
 {
   CoheriqMpiArray *self = COHERIQ_MPI_ARRAY (array);
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
   Lease lease = { .rows = { first_row, n_rows }, .access = access };
 
   if (!lease_rows (self, &lease, error))
@@ -240,7 +240,7 @@ array_unmap_rows (CoheriqKernelsArray *array,
                   gpointer data)
 {
   CoheriqMpiArray *self = COHERIQ_MPI_ARRAY (array);
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
   g_autofree Lease *lease = NULL;
 
   for (GSList *link = self->leases; link != NULL && lease == NULL; link = link->next)

@@ -22,6 +22,7 @@ if mpi_dep.found()
     'reduction.c',
     'rows.c',
     'stencil.c',
+    'watchdog.c',
     c_args: cc.has_function('on_exit') ? ['-DHAVE_ON_EXIT'] : [],
     dependencies: [engine_dep, mpi_dep.as_system(), threads_dep],
     kwargs: engine_module_options,

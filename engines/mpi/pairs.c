@@ -16,8 +16,9 @@
 
 #include <math.h>
 
-/* A larger order repeats less work, but makes for smaller calls. */
-#define USUAL_ORDER 17
+/* A larger order repeats less work, but makes for smaller calls, which cost more for each pair. */
+#define POINTS_PER_GROUP 128
+#define MAX_USUAL_ORDER 31
 #define MIN_LINES_PER_RANK 8
 #define MAX_TRIES 4
 
@@ -70,10 +71,10 @@ next_prime (gsize n)
 static gsize
 choose_order (gsize n_points)
 {
-  double wanted = MAX (USUAL_ORDER, sqrt ((double) MIN_LINES_PER_RANK * job.size));
+  double usual = MIN (sqrt ((double) n_points / POINTS_PER_GROUP), MAX_USUAL_ORDER);
+  double for_balance = sqrt (MIN ((double) MIN_LINES_PER_RANK * job.size, (double) n_points / 16));
 
-  /* Few points are not worth many calls. */
-  return next_prime (MAX (2, (gsize) MIN (wanted, sqrt ((double) n_points) / 4)));
+  return next_prime ((gsize) MAX (2, MAX (usual, for_balance)));
 }
 
 /* The sets are numbered: first the lines, by slope and with the upright ones last, then the groups.
@@ -94,6 +95,8 @@ static gsize
 get_group (const Plane *self, gsize set, gsize i)
 {
   gsize q = self->order;
+
+  g_assert (q >= 2);
 
   if (set < self->n_groups)
     return i * q + (set / q * i + set) % q;
