@@ -1,0 +1,37 @@
+mpirun = find_program('mpirun', required: false)
+
+if 'mpi' in built_engines and mpirun.found()
+  # These programs define some MPI functions, to count the engine's calls of them.
+  rank_options = {'dependencies': [kernels_dep, mpi_dep.as_system(), m_dep], 'export_dynamic': true}
+  rank_support = files('spy.c', 'support.c')
+  rank_programs = [
+    conformance,
+    executable('test-ranks', 'test-ranks.c', 'kernels.c', 'mappings.c', rank_support, kwargs: rank_options),
+    executable('scenario', 'scenario.c', rank_support, kwargs: rank_options),
+    executable('bench-ranks', '../bench/mpi.c', dependencies: [kernels_dep, m_dep]),
+  ]
+
+  mpi_env = test_env
+  mpi_env.set('BUILT_ENGINES', ' '.join(built_engines))
+  mpi_env.set('IS_SANITIZED', is_sanitized ? '1' : '')
+  mpi_tests = ['kernels', 'job']
+  if 'heat' in built_examples
+    mpi_tests += 'examples'
+  endif
+  if have_python and not is_sanitized
+    mpi_tests += 'python'
+  endif
+
+  foreach name : mpi_tests
+    test(
+      'mpi-' + name,
+      python,
+      args: [pytest_args, files('test_mpi_@0@.py'.format(name))],
+      env: mpi_env,
+      suite: 'mpi',
+      # Ranks that wait for a core keep the others waiting.
+      is_parallel: name != 'kernels',
+      kwargs: test_options + {'depends': [runtime_targets, rank_programs]},
+    )
+  endforeach
+endif

@@ -1,0 +1,57 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""Runs the suites in C on several ranks."""
+
+import re
+
+import pytest
+from ranks import ENGINES, FASTEST, layered, succeed
+
+
+def assert_all_passed(result, at_least):
+    assert "not ok" not in result.stdout
+    assert len(re.findall(r"^ok \d+ [^#\n]*$", result.stdout, re.M)) >= at_least
+
+
+@pytest.fixture
+def conformance(build_dir):
+    return build_dir / "tests/kernels/conformance/coheriq-conformance"
+
+
+@pytest.mark.parametrize(
+    ("n_ranks", "rest", "checking"),
+    [(1, FASTEST, ""), (2, None, "1"), (3, FASTEST, ""), (4, FASTEST, "")],
+)
+def test_conformance(conformance, n_ranks, rest, checking):
+    result = succeed(n_ranks, layered(rest), conformance, COHERIQ_MPI_CHECK=checking)
+    assert_all_passed(result, 200)
+
+
+@pytest.mark.parametrize("n_ranks", [2, 3, 4])
+def test_mappings_and_costs(build_dir, n_ranks):
+    skipped = [] if n_ranks == 2 else ["-s", "/large"]
+    result = succeed(n_ranks, layered("spy", FASTEST), build_dir / "tests/mpi/test-ranks", *skipped)
+    assert_all_passed(result, 16 if skipped else 19)
+
+
+if "vulkan" in ENGINES:
+
+    def test_each_rank_dispatches_shaders(conformance):
+        """One case of each class, with no call handed on to the host."""
+        cases = [
+            "/dense-linear/gemv/float32/small",
+            "/elementwise-map/axpb/float32/small",
+            "/reduction/sum/float32/small",
+            "/stencil/laplacian/float32/thin",
+            "/all-pairs/potential/float32/coincident",
+            "/fft/spectrogram/float32/power-of-two",
+            "/scan/cumsum/float32/huge-term",
+            "/divergent/ball_hits/far",
+        ]
+        picks = [word for case in cases for word in ("-p", case)]
+        variables = {"COHERIQ_STRICT": "1", "COHERIQ_VULKAN_DEBUG": "stats"}
+        result = succeed(2, "mpi+vulkan", conformance, *picks, **variables)
+
+        assert_all_passed(result, len(cases))
+        counts = re.findall(r"dispatches=(\d+) .* pipelines=(\d+)", result.stderr)
+        assert len(counts) == 2
+        assert all(int(runs) > 100 and int(shaders) >= len(cases) for runs, shaders in counts)
