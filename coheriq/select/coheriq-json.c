@@ -48,23 +48,47 @@ coheriq_json_parse (const char *text, gsize length)
   return root != NULL && JSON_NODE_HOLDS_OBJECT (root) ? json_node_dup_object (root) : NULL;
 }
 
+/* JSON-GLib leaves the control character 0x1f unescaped, and writes 1e-08 as 1e-08.0. */
+static char *
+repair (const char *text)
+{
+  GString *sound = g_string_new (NULL);
+  gboolean in_string = FALSE;
+  gboolean in_exponent = FALSE;
+
+  for (const char *c = text; *c != '\0'; c++)
+    {
+      if (*c == '\x1f')
+        g_string_append (sound, "\\u001f");
+      else if (in_string && *c == '\\')
+        g_string_append_len (sound, c++, 2);
+      else if (in_exponent && c[0] == '.' && c[1] == '0')
+        c++;
+      else
+        {
+          in_string ^= *c == '"';
+          in_exponent = !in_string && (*c == 'e' || (in_exponent && strchr ("+-0123456789", *c)));
+          g_string_append_c (sound, *c);
+        }
+    }
+
+  return g_string_free (g_string_append_c (sound, '\n'), FALSE);
+}
+
 /* Returns the text, which ends in a newline, and has no other unless it is @pretty. */
 char *
 coheriq_json_to_text (JsonObject *object, gboolean pretty)
 {
   g_autoptr (JsonNode) root = json_node_init_object (json_node_alloc (), object);
   g_autoptr (JsonGenerator) generator = json_generator_new ();
-  GString *text = g_string_new (NULL);
+  g_autoptr (GString) text = g_string_new (NULL);
 
   json_generator_set_root (generator, root);
   json_generator_set_pretty (generator, pretty);
   json_generator_set_indent (generator, 1);
   json_generator_to_gstring (generator, text);
 
-  /* JSON-GLib leaves this one control character unescaped. */
-  g_string_replace (text, "\x1f", "\\u001f", 0);
-
-  return g_string_free (g_string_append_c (text, '\n'), FALSE);
+  return repair (text->str);
 }
 
 static JsonNode *
@@ -171,16 +195,7 @@ coheriq_json_set_string (JsonObject *object, const char *name, const char *value
 void
 coheriq_json_set_number (JsonObject *object, const char *name, double value)
 {
-  char text[G_ASCII_DTOSTR_BUF_SIZE];
-
-  value = isfinite (value) ? value : G_MAXDOUBLE;
-
-  /* JSON-GLib writes 1e-08 as 1e-08.0, which nothing can read. */
-  g_ascii_dtostr (text, sizeof text, value);
-  if (strchr (text, 'e') != NULL && strchr (text, '.') == NULL)
-    value = nextafter (value, 0);
-
-  json_object_set_double_member (object, name, value);
+  json_object_set_double_member (object, name, isfinite (value) ? value : G_MAXDOUBLE);
 }
 
 void

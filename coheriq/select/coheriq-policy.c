@@ -115,11 +115,12 @@ find_best (GArray *entrants, guint place, double bytes)
   /* The best of the devices, and the best of the host's. */
   const char *best[2] = { NULL, NULL };
   double best_ms[2] = { INFINITY, INFINITY };
-  double leaving = 0;
+  double leaving = NAN;
 
   for (guint i = 0; i < entrants->len; i++)
-    if (all[i].place == place && leaving == 0)
-      leaving = estimate (all[i].transfers, bytes);
+    if (all[i].place == place)
+      leaving = fmin (leaving, estimate (all[i].transfers, bytes));
+  leaving = isnan (leaving) ? 0 : leaving;
 
   for (guint i = 0; i < entrants->len; i++)
     {

@@ -120,7 +120,11 @@ examine_circuit (
   g_autoptr (JsonObject) outcome = NULL;
 
   if (self->expected == NULL)
-    self->expected = coheriq_exam_run_reference (&self->exam, FALSE, error);
+    {
+      self->exam.n_engines++;
+      self->expected = coheriq_exam_run_reference (&self->exam, FALSE, error);
+      self->exam.n_done++;
+    }
   if (self->expected != NULL)
     outcome = coheriq_exam_run_engine (&self->exam, request, TRUE, error);
   if (outcome == NULL)

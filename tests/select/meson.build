@@ -1,0 +1,22 @@
+libsample = shared_library('sample', 'sample.c', dependencies: coheriq_dep)
+sample_dep = declare_dependency(link_with: libsample, dependencies: [coheriq_dep, dl_dep, m_dep])
+
+select_fixtures = [
+  executable('sample-tool', 'sample-tool.c', dependencies: sample_dep, export_dynamic: true),
+  executable('own-helper', 'own-helper.c', dependencies: coheriq_dep),
+  executable('kernel-calls', 'kernel-calls.c', dependencies: kernels_dep),
+  shared_module('actor', 'actor.c', 'script.c', dependencies: sample_dep, gnu_symbol_visibility: 'hidden'),
+  shared_module('stand-in', 'stand-in.c', 'script.c', dependencies: [kernels_dep, dl_dep], gnu_symbol_visibility: 'hidden'),
+  shared_module('skew', 'skew.c', dependencies: kernels_dep),
+]
+
+foreach name : ['probe', 'auto', 'passport', 'policy', 'kernels'] + ('routed' in built_engines ? ['routed'] : [])
+  test(
+    name,
+    python,
+    args: [pytest_args, files(f'test_@name@.py')],
+    env: test_env,
+    suite: 'select',
+    kwargs: test_options + {'depends': runtime_targets + select_fixtures},
+  )
+endforeach
