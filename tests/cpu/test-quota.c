@@ -2,6 +2,7 @@
 
 #include "quota.h"
 
+#include <ftw.h>
 #include <glib/gstdio.h>
 
 #define DISK "22 1 8:1 / / rw - ext4 /dev/sda1 rw\n"
@@ -69,24 +70,32 @@ write_file (const char *root, const char *name, const char *text)
   g_assert_true (g_file_set_contents_full (path, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
 }
 
+static int
+remove_entry (const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+  return g_remove (path);
+}
+
 static void
 test_quota (gconstpointer data)
 {
   const Case *self = data;
-  const char *root = g_get_user_cache_dir ();
+  g_autofree char *root = g_dir_make_tmp ("coheriq-quota-XXXXXX", NULL);
 
+  g_assert_nonnull (root);
   write_file (root, "proc/self/mountinfo", self->mounts);
   write_file (root, "proc/self/cgroup", self->memberships);
   for (gsize i = 0; i < G_N_ELEMENTS (self->files); i++)
     write_file (root, self->files[i][0], self->files[i][1]);
 
   g_assert_cmpuint (simd_read_cpu_quota (root), ==, self->expected);
+  g_assert_no_errno (nftw (root, remove_entry, 8, FTW_DEPTH | FTW_PHYS));
 }
 
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (&argc, &argv, NULL);
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     {
