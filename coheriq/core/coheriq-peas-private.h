@@ -6,4 +6,6 @@
 
 gboolean coheriq_peas_load_library (CoheriqEngineInfo *info, GError **error);
 
+gboolean coheriq_peas_open_python_loader (GError **error);
+
 gboolean coheriq_peas_start_python (const char *folder, const char *module, GError **error);

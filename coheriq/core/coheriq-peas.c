@@ -132,9 +132,10 @@ coheriq_peas_load_library (CoheriqEngineInfo *info, GError **error)
   return loaded;
 }
 
-/* As with a C plugin, libpeas would only warn. Extension modules need the global symbols. */
-static gboolean
-open_python_loader (GError **error)
+/* Loads libpeas's Python loader, and so libpython, with the global symbols that extension modules
+ * need. As with a C plugin, libpeas would only warn if that failed. */
+gboolean
+coheriq_peas_open_python_loader (GError **error)
 {
   const char *root = coheriq_getenv ("PEAS_PLUGIN_LOADERS_DIR");
   g_autofree char *folder =
@@ -163,9 +164,6 @@ coheriq_peas_start_python (const char *folder, const char *module, GError **erro
   /* Never dropped, since libpeas could finalize Python with it. */
   static PeasEngine *engine;
   PeasPluginInfo *plugin;
-
-  if (!open_python_loader (error))
-    return FALSE;
 
   if (engine == NULL)
     {

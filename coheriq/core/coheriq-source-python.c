@@ -15,6 +15,7 @@
 
 #include <dlfcn.h>
 #include <glib/gi18n-lib.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -94,6 +95,27 @@ load_bootstrap (const char *path, const char *text, GError **error)
   return bootstrap != NULL;
 }
 
+/* Left alone, Python takes its standard library and its packages from the first python3 on PATH,
+ * which may belong to another installation, and have no PyGObject. */
+static void
+choose_installation (const char *folder)
+{
+  /* Python may keep the pointer. */
+  static wchar_t name[PATH_MAX];
+  void (*set_program_name) (const wchar_t *) = dlsym (RTLD_DEFAULT, "Py_SetProgramName");
+  g_autofree char *path = g_build_filename (folder, "bootstrap.plugin", NULL);
+  g_autoptr (GKeyFile) keys = g_key_file_new ();
+  g_autofree char *interpreter = NULL;
+
+  if (g_key_file_load_from_file (keys, path, G_KEY_FILE_NONE, NULL))
+    interpreter = g_key_file_get_value (keys, "Plugin", "X-Coheriq-Interpreter", NULL);
+
+  if (set_program_name != NULL && interpreter != NULL &&
+      g_file_test (interpreter, G_FILE_TEST_IS_EXECUTABLE) &&
+      mbstowcs (name, interpreter, G_N_ELEMENTS (name)) < G_N_ELEMENTS (name))
+    set_program_name (name);
+}
+
 static gboolean
 start (GError **error)
 {
@@ -112,6 +134,10 @@ start (GError **error)
   if (find_interpreter ())
     return load_bootstrap (path, text, error);
 
+  if (!coheriq_peas_open_python_loader (error))
+    return FALSE;
+
+  choose_installation (folder);
   if (!coheriq_peas_start_python (folder, MODULE, error))
     return FALSE;
 

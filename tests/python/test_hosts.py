@@ -2,6 +2,7 @@
 """Python plugins, in programs that have not imported the package."""
 
 import json
+import sys
 
 import pytest
 
@@ -59,6 +60,14 @@ def test_a_c_program_starts_python_once_and_loses_no_output(host):
 )
 def test_a_failure_reaches_c_as_an_error(host, body, message):
     assert sum(message in line for line in host(ENGINE.format(body=body))) == 6
+
+
+def test_another_python_on_the_path_is_ignored(host, sandbox):
+    version = f"python{sys.version_info.major}.{sys.version_info.minor}"
+    sandbox.write("other/bin/python3", "#!/bin/sh").chmod(0o755)
+    sandbox.write(f"other/lib/{version}/os.py", "raise ImportError")
+    lines = host(ENGINE.format(body="return True, 1, 0"), PATH=sandbox.folder / "other/bin")
+    assert lines.count("sum 1") == 6
 
 
 def test_a_failed_import_is_an_error_and_no_warning(host):

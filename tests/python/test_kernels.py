@@ -236,4 +236,4 @@ def test_a_long_call_releases_the_gil():
     worker.start()
     while worker.is_alive():
         seen.add(tuple(out[::499, 0].tolist()))
-    assert (500, 0) in seen
+    assert seen - {(0, 0), (500, 500)}

@@ -8,7 +8,10 @@ install_data('coheriq_bootstrap.py', install_dir: bootstrap_dir, install_tag: 'p
 configure_file(
   input: 'bootstrap.plugin.in',
   output: 'bootstrap.plugin',
-  configuration: {'LOADER': peas_dep.version().version_compare('>= 1.99') ? 'python' : 'python3'},
+  configuration: {
+    'LOADER': peas_dep.version().version_compare('>= 1.99') ? 'python' : 'python3',
+    'INTERPRETER': run_command(python, '-c', 'import sys; print(sys.executable, end="")', check: true).stdout(),
+  },
   install_dir: bootstrap_dir,
   install_tag: 'python-runtime',
 )
