@@ -43,9 +43,9 @@ def mel_bank(rate, window, bands):
     return np.ascontiguousarray(bank.T / bank.sum(axis=1))
 
 
-def melspec(*arguments, engine="reference", launcher=(), **options):
+def melspec(*arguments, engine="reference", **options):
     return subprocess.run(
-        [*launcher, "melspec", *arguments],
+        ["melspec", *arguments],
         env=os.environ | {"COHERIQ_KERNELS_ENGINE": engine},
         capture_output=True,
         encoding="utf-8",
