@@ -16,7 +16,8 @@ from harness.suite_scripts import gpu_row
 MACHINE = {
     "cpu": "A <chip>",
     "threads": 2,
-    "load": 0.0,
+    "seconds": 60,
+    "cores_used_by_others": 0.5,
     "ceilings": {"read": 2e10, "copy": 3e10, "arithmetic": 1e11},
     "versions": {"numpy": "2"},
 }
@@ -125,6 +126,8 @@ def test_report_and_chart():
 
     assert "| cpu/a | 2 ms | P 3 ms | 1.5× |  | ≥ 2 |  | missed |" in text
     assert r"| failed: a\|b c |" in text
+    assert "too busy" in text
+    assert "too busy" not in report.describe(MACHINE | {"cores_used_by_others": 0.01})
     assert "| sum float32 | 3 |" in text
     assert re.search(r"1 met.* 2 missed, 1 failed.*cpu/b \(25%\), cpu/a \(75%\)", text, re.DOTALL)
 

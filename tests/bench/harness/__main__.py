@@ -102,8 +102,8 @@ def main():
     bench = Bench(Path(os.environ["G_TEST_BUILDDIR"]).parent, arguments.reuse_passport)
     folder = arguments.output or bench.folder
     folder.mkdir(parents=True, exist_ok=True)
-    machine = bench.describe()
     rows = run_tasks(bench, arguments.rows)
+    machine = bench.describe()
 
     records = [dataclasses.asdict(row) | {"verdict": row.verdict} for row in rows]
     files = {

@@ -10,6 +10,7 @@ import re
 import shutil
 import subprocess
 import sys
+import time
 from functools import cached_property
 from pathlib import Path
 
@@ -44,12 +45,19 @@ def count_threads():
     return cores
 
 
+def seconds_of_others():
+    """Returns the processor time used by all but this process and its ended children."""
+    ticks = [int(field) for field in Path("/proc/stat").read_text().split()[1:9]]
+    idle = ticks[3] + ticks[4]
+    return (sum(ticks) - idle) / os.sysconf("SC_CLK_TCK") - sum(os.times()[:4])
+
+
 class Bench:
     def __init__(self, build_dir, reuse_passport):
         self.programs = build_dir / "tests"
         self.folder = build_dir / "bench"
         self.threads = count_threads()
-        self.load = os.getloadavg()[0]
+        self.start = time.monotonic(), seconds_of_others()
         self._sides = {}
 
         self.cache = self.folder / "cache"
@@ -113,10 +121,12 @@ class Bench:
 
     def describe(self):
         model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+        seconds = time.monotonic() - self.start[0]
         return {
             "cpu": model[1] if model else platform.machine(),
             "threads": self.threads,
-            "load": self.load,
+            "seconds": seconds,
+            "cores_used_by_others": max(seconds_of_others() - self.start[1], 0) / seconds,
             "ceilings": self.ceilings,
             "versions": {
                 "python": platform.python_version(),

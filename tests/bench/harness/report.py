@@ -64,10 +64,14 @@ def grid(rows):
 
 
 def describe(machine):
-    ceilings = machine["ceilings"]
+    ceilings, others = machine["ceilings"], machine["cores_used_by_others"]
+    warning = (
+        " That is too busy to trust these figures." if others > 0.1 * machine["threads"] else ""
+    )
     versions = ", ".join(f"{name} {version}" for name, version in machine["versions"].items())
     return (
-        f"{machine['cpu']}, {machine['threads']} threads, load {machine['load']:.1f} before.\n"
+        f"{machine['cpu']}, {machine['threads']} threads. The run took {machine['seconds']:.0f} s,"
+        f" while other processes used {others:.2f} cores.{warning}\n"
         f"Ceilings: read {ceilings['read'] / 1e9:.1f} GB/s, copy {ceilings['copy'] / 1e9:.1f} GB/s,"
         f" arithmetic {ceilings['arithmetic'] / 1e9:.0f} GFLOP/s in float32.\n"
         f"Versions: {versions}."
