@@ -290,7 +290,7 @@ vulkan_array_new (
 VulkanChunk *
 vulkan_array_begin_use (CoheriqVulkanArray *self, GError **error)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   VulkanSpan all = { self->chunk, 0, G_MAXSSIZE };
 
   return check_contents (self, error) && upload_mappings (self, all, error) ? self->chunk : NULL;
@@ -300,7 +300,7 @@ vulkan_array_begin_use (CoheriqVulkanArray *self, GError **error)
 gboolean
 vulkan_array_end_use (CoheriqVulkanArray *self, gboolean was_written, GError **error)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
   for (GSList *link = self->mappings; link != NULL && was_written && is_staged (self);
        link = link->next)
@@ -317,7 +317,7 @@ vulkan_array_end_use (CoheriqVulkanArray *self, gboolean was_written, GError **e
 void
 vulkan_array_poison (CoheriqVulkanArray *self, const GError *cause)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
   poison_locked (self, cause);
 }

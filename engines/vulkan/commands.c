@@ -61,7 +61,7 @@ record_groups (VulkanDevice *device,
                guint32 n_groups,
                GError **error)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&device->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&device->lock);
   VulkanArguments arguments = { .first_group = first_group };
   VulkanBatch *batch;
   guint n_spans = 1;
@@ -135,7 +135,7 @@ vulkan_queue_dispatch (VulkanDevice *device,
 gboolean
 vulkan_queue_copy (VulkanDevice *device, VulkanSpan to, VulkanSpan from, GError **error)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&device->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&device->lock);
   const VkBufferCopy region = { from.chunk->offset + from.offset, to.chunk->offset + to.offset,
                                 from.size };
   VulkanBatch *batch = vulkan_queue_begin_command (device, (VulkanSpan[]){ to, from }, 2, 1, error);
@@ -152,7 +152,7 @@ vulkan_queue_copy (VulkanDevice *device, VulkanSpan to, VulkanSpan from, GError 
 gboolean
 vulkan_queue_clear (VulkanDevice *device, VulkanSpan span, GError **error)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&device->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&device->lock);
   VulkanBatch *batch = vulkan_queue_begin_command (device, &span, 1, 1, error);
 
   if (batch == NULL)

@@ -121,6 +121,8 @@ vulkan_device_new (VulkanInstance *instance, guint index, GError **error)
   self->options = &instance->options;
   self->hardware = &g_array_index (instance->hardware, VulkanHardware, index);
   read_limits (self);
+  g_debug ("Vulkan opens %s, with subgroups of %u", self->hardware->properties.deviceName,
+           self->hardware->properties_1_1.subgroupSize);
 
   if ((result = open_handle (self, instance)) != VK_SUCCESS ||
       (result = vulkan_memory_open (self)) != VK_SUCCESS ||

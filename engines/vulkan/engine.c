@@ -50,7 +50,6 @@ vulkan_activate (CoheriqEngine *self, GError **error)
   if (circuit == NULL)
     return FALSE;
 
-  g_debug ("Vulkan runs on %s", coheriq_circuit_get_name (circuit));
   state->device = vulkan_device_new (state->instance, coheriq_circuit_get_index (circuit), error);
 
   return state->device != NULL;

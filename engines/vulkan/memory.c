@@ -218,13 +218,15 @@ grow (VulkanDevice *device, Heap *heap, GQueue *free_chunks, gsize size)
 {
   gsize room = heap->budget - heap->allocated;
   gsize wanted = CLAMP (MAX (8 * size, heap->allocated / 64), MIN_SLAB, MAX_SHARED_SLAB);
-  guint n_chunks = (guint) CLAMP (MIN (wanted, room / 4) / size, 1, 4096);
+  guint n_chunks;
   VulkanSlab *slab;
   void *data = NULL;
 
+  g_assert (size > 0);
   if (size > room)
     return FALSE;
 
+  n_chunks = (guint) CLAMP (MIN (wanted, room / 4) / size, 1, 4096);
   slab = g_malloc0 (sizeof *slab + n_chunks * sizeof (VulkanChunk));
   *slab = (VulkanSlab){ { slab }, heap, free_chunks, .size = n_chunks * size, n_chunks };
 
@@ -291,7 +293,9 @@ take_locked (VulkanDevice *device, VulkanHeap kind, gsize size)
 VulkanChunk *
 vulkan_memory_take (VulkanDevice *device, VulkanHeap heap, gsize size, GError **error)
 {
-  guint64 most = MIN (device->hardware->max_allocation, device->memory->heaps[heap].budget);
+  Heap *heaps = device->memory->heaps;
+  Heap *wanted = &heaps[heap];
+  guint64 most = MIN (device->hardware->max_allocation, wanted->budget);
   gsize rounded =
       class_of (size) <= most ? class_of (size) : vulkan_round_up (size, VULKAN_ALIGNMENT);
 
@@ -308,11 +312,16 @@ vulkan_memory_take (VulkanDevice *device, VulkanHeap heap, gsize size, GError **
       if (!vulkan_device_check (device, error))
         return NULL;
 
-      for (int i = 0; attempt > 0 && i < VULKAN_N_HEAPS; i++)
-        trim (device, &device->memory->heaps[i], 0);
+      /* Heaps that the host can reach draw on the same memory. */
+      for (Heap *other = heaps; attempt > 0 && other < heaps + VULKAN_N_HEAPS; other++)
+        if (other == wanted || (other->is_mapped && wanted->is_mapped))
+          trim (device, other, 0);
 
       if ((chunk = take_locked (device, heap, rounded)) != NULL)
         return chunk;
+
+      if (rounded > wanted->budget - wanted->allocated + wanted->spare)
+        break;
     }
 
   g_set_error (error, COHERIQ_KERNELS_ERROR, COHERIQ_KERNELS_ERROR_FAILED,

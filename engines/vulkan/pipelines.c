@@ -187,7 +187,7 @@ VulkanPipeline *
 vulkan_pipelines_get (VulkanDevice *device, const VulkanVariant *variant, GError **error)
 {
   VulkanPipelines *self = device->pipelines;
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   VulkanPipeline *pipeline = g_hash_table_lookup (self->known, variant);
   VkPipeline handle;
 

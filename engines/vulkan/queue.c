@@ -91,7 +91,7 @@ block_until (VulkanDevice *device, guint64 batch)
 void
 vulkan_queue_settle (VulkanDevice *device)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&device->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&device->lock);
   VulkanQueue *self = device->queue;
 
   while (self->n_waiters > 0)
@@ -286,7 +286,7 @@ wait_locked (VulkanDevice *device, guint64 batch, GError **error)
   VkResult result;
 
   if (!vulkan_device_check (device, error) ||
-      (batch > self->n_submitted && !submit (device, error)))
+      (self->open != NULL && batch == self->open->number && !submit (device, error)))
     return FALSE;
 
   if (batch <= self->n_done)
@@ -313,7 +313,7 @@ vulkan_queue_wait_for (VulkanDevice *device,
                        CoheriqKernelsAccess access,
                        GError **error)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&device->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&device->lock);
 
   return wait_locked (
       device, access == COHERIQ_KERNELS_ACCESS_READ ? chunk->write_batch : chunk->use_batch, error);
@@ -322,7 +322,7 @@ vulkan_queue_wait_for (VulkanDevice *device,
 gboolean
 vulkan_queue_finish (VulkanDevice *device, GError **error)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&device->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&device->lock);
   VulkanQueue *self = device->queue;
 
   return wait_locked (device, self->open != NULL ? self->open->number : self->n_submitted, error);

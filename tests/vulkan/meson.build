@@ -1,0 +1,48 @@
+if 'vulkan' not in built_engines
+  subdir_done()
+endif
+
+splitting = executable('test-splitting', 'test-splitting.c', dependencies: [kernels_dep, m_dep])
+vulkan_test_options = test_options + {
+  'suite': 'vulkan',
+  'depends': [
+    runtime_targets,
+    splitting,
+    executable('scenario', 'scenario.c', dependencies: kernels_dep),
+    shared_module('fake-loader', 'fake-loader.c', dependencies: [gio_dep, vulkan_headers_dep]),
+  ],
+}
+
+any_length = []
+foreach kernel, types : {'fft': 'complex', 'ifft': 'complex', 'rfft': 'float', 'spectrogram': 'float'}
+  foreach bits : types == 'float' ? [32, 64] : [64, 128]
+    any_length += ['-s', '/fft/@0@/@1@@2@/any-length'.format(kernel, types, bits)]
+  endforeach
+endforeach
+
+# Each is a program, its arguments, and what COHERIQ_VULKAN_DEBUG has besides `validate`. No call may
+# be handed on, and any message from the validation layer is fatal.
+foreach name, run : {
+  'conformance': [conformance, ['-m', 'slow', '-s', '/threads', any_length], ''],
+  'conformance-staged': [conformance, ['-p', '/arrays', '-p', '/errors', '-p', '/scan'], 'discrete'],
+  'lowered-limits': [splitting, '/lowered', 'discrete,range=65536,groups=3,stall-scan'],
+  'large-tiles': [splitting, ['/passes', '/depth'], 'discrete'],
+  'least-device': [splitting, ['/lowered/teams', '/depth'], 'no-subgroups,shared=16384'],
+  'real-limits': [splitting, '/real', ''],
+}
+  env = test_env
+  env.set('COHERIQ_KERNELS_ENGINE', 'vulkan')
+  env.set('COHERIQ_STRICT', '1')
+  env.set('COHERIQ_VULKAN_DEBUG', 'validate,' + run[2])
+  test('vulkan-' + name, run[0], args: run[1], env: env, kwargs: vulkan_test_options)
+endforeach
+
+foreach name : ['circuits', 'engine'] + (have_introspection and not is_sanitized ? ['benchmark', 'exit'] : [])
+  test(
+    'vulkan-' + name,
+    python,
+    args: [pytest_args, files('test_@0@.py'.format(name))],
+    env: test_env,
+    kwargs: vulkan_test_options,
+  )
+endforeach

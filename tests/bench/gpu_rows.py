@@ -1,0 +1,172 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""The rows of the GPU benchmark. Each makes a problem, its answer, and a way for each contender.
+
+A way takes the contender's library, and gives a function that runs the kernel on data that are on
+the device, and one that fetches the result.
+"""
+
+import math
+from collections.abc import Callable
+from ctypes import c_uint, c_uint64
+from dataclasses import dataclass
+
+import numpy as np
+
+EPSILON = 2.0**-23
+
+
+@dataclass
+class Problem:
+    size: str
+    answer: np.ndarray | float
+    bound: np.ndarray | float
+    ways: dict[str, Callable]
+    in_norm: bool = False
+
+    def accepts(self, result, slack):
+        error = np.abs(result - self.answer)
+        return bool(np.all((np.linalg.norm(error) if self.in_norm else error) <= slack * self.bound))
+
+
+def random(*shape):
+    return np.random.default_rng(sum(shape)).random(shape, np.float32) * 2 - 1
+
+
+def peer(function, *arrays):
+    """Makes a way of function(library, *arrays). An array that serves as output is copied too."""
+
+    def way(library):
+        if library.__name__ == "torch":
+            copies = [library.from_numpy(array).cuda() for array in arrays]
+        else:
+            copies = [library.asarray(array) for array in arrays]
+        latest = [None]
+
+        def run():
+            latest[0] = function(library, *copies)
+
+        def fetch():
+            return latest[0].cpu().numpy() if library.__name__ == "torch" else latest[0].get()
+
+        return run, fetch
+
+    return way
+
+
+def both(function, *arrays):
+    return dict.fromkeys(["torch", "cupy"], peer(function, *arrays))
+
+
+def ours(name, arguments, like):
+    return {"coheriq": lambda k: k.array_kernel(name, arguments, like.shape, like.dtype)}
+
+
+def fused(body, parameters, arrays, *constants):
+    """A CuPy elementwise kernel, which writes y."""
+
+    def way(cupy):
+        kernel = cupy.ElementwiseKernel(parameters, "float32 y", body)
+        return peer(lambda _, x, out: kernel(x, *constants, out), *arrays)(cupy)
+
+    return {"cupy": way}
+
+
+def axpb(n):
+    x = random(n)
+    one = np.ones((), np.float32)
+    ways = ours("axpb", [2.0, x, 1.0], x) | fused("y = 2 * x + 1", "float32 x", [x, x])
+    ways["torch"] = peer(lambda t, x, b, out: t.add(b, x, alpha=2, out=out), x, one, x)
+    return Problem(str(n), 2 * x.astype(float) + 1, 2 * EPSILON * (2 * np.abs(x) + 1), ways)
+
+
+def total(n):
+    # Terms of one sign, so that the bound is small beside the answer.
+    x = np.abs(random(n))
+    ways = {"coheriq": lambda k: k.number_kernel("sum", [x], [None])}
+    # Ours waits for its number at each call, so the peers do too.
+    ways |= both(lambda _, x: wait_for(x.sum()), x)
+    answer = x.sum(dtype=float)
+    return Problem(str(n), answer, 32 * EPSILON * answer, ways)
+
+
+def wait_for(number):
+    number.item()
+    return number
+
+
+def laplacian(side):
+    x = random(side, side)
+    edged = np.pad(x.astype(float), 1, "edge")
+    terms = [edged[:-2, 1:-1], edged[2:, 1:-1], edged[1:-1, :-2], edged[1:-1, 2:], -4.0 * x]
+    body = """
+        int at = i, row = at / n, column = at % n;
+        y = 0.25f * (x[row > 0 ? at - n : at] + x[row + 1 < n ? at + n : at] - 4 * x[at] +
+                     x[column > 0 ? at - 1 : at] + x[column + 1 < n ? at + 1 : at]) + x[at];
+    """
+    ways = ours("laplacian", [x, 0.25, 1.0], x) | fused(body, "raw float32 x, int32 n", [x, x], side)
+    bound = 4 * EPSILON * (sum(map(np.abs, terms)) / 4 + np.abs(x))
+    return Problem(f"{side}²", sum(terms) / 4 + x, bound, ways)
+
+
+def cumsum(n):
+    x = np.abs(random(n))
+    ways = ours("cumsum", [x], x) | both(lambda lib, x, out: lib.cumsum(x, 0, out=out), x, x)
+    answer = np.cumsum(x, dtype=float)
+    return Problem(str(n), answer, 32 * EPSILON * answer, ways)
+
+
+def product(name, side, b):
+    a = random(side, side)
+    ways = ours(name, [a, b], b) | both(lambda lib, a, b, out: lib.matmul(a, b, out=out), a, b, b)
+    bound = (side + 4) * EPSILON * (np.abs(a) @ np.abs(b))
+    return Problem(f"{side}²", a.astype(float) @ b, bound, ways)
+
+
+def fft(n):
+    x = random(2 * n).view(np.complex64)
+    answer = np.fft.fft(x.astype(complex))
+    bound = 4 * EPSILON * (math.log2(n) + 2) * np.linalg.norm(answer)
+    ways = ours("fft", [x], x) | both(lambda lib, x: lib.fft.fft(x), x)
+    return Problem(str(n), answer, bound, ways, in_norm=True)
+
+
+def potential(n):
+    points = random(n, 3)
+    exact = points.astype(float)
+    answer = sum((1 / np.linalg.norm(exact[:i] - exact[i], axis=1)).sum() for i in range(1, n))
+    ways = {
+        "coheriq": lambda k: k.number_kernel("potential", [points, None]),
+        "torch": peer(lambda t, p: wait_for(t.pdist(p).reciprocal_().sum()), points),
+    }
+    return Problem(str(n), answer, 64 * EPSILON * answer, ways)
+
+
+def ball_hits(n):
+    """The peers draw other points, so the check is statistical: within six standard deviations."""
+
+    def count(library):
+        if library.__name__ == "torch":
+            x, y = library.rand(2, n, device="cuda")
+        else:
+            x, y = library.random.random((2, n), np.float32)
+        return wait_for(library.count_nonzero(x * x + y * y < 1))
+
+    arguments = [c_uint64(0), c_uint64(n), c_uint(2), c_uint64(1)]
+    ways = {"coheriq": lambda k: k.number_kernel("ball_hits", arguments)} | both(count)
+    share = math.pi / 4
+    return Problem(str(n), n * share, 6 * math.sqrt(n * share * (1 - share)), ways)
+
+
+# name: (problem, size, small size, target as times the fastest peer or in milliseconds)
+ROWS = {
+    "axpb": (axpb, 1 << 26, 1 << 16, "0.95×"),
+    "axpb-small": (axpb, 1024, 1024, "0.9×"),
+    "sum": (total, 1 << 26, 1 << 16, "0.9×"),
+    "laplacian": (laplacian, 8192, 256, "1.5×"),
+    "cumsum": (cumsum, 1 << 26, 1 << 16, "1.0×"),
+    "gemv": (lambda side: product("gemv", side, random(side)), 8192, 256, "1.0×"),
+    "gemm": (lambda side: product("gemm", side, random(side, side).T.copy()), 4096, 64, "0.8×"),
+    "fft": (fft, 1 << 24, 1 << 14, "0.6×"),
+    "potential": (potential, 32768, 512, "0.5 ms"),
+    "ball_hits": (ball_hits, 1 << 26, 1 << 16, "4×"),
+}

@@ -1,0 +1,305 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Holds the engine to the reference on shapes that lie across a device's limits. /lowered is for a
+ * range of 64 KiB, and /real for lavapipe's own 128 MiB and 65,535 workgroups.
+ *
+ * The data are small integers, so that all but the transforms and the potential must be exact. */
+
+#include <coheriq/coheriq-kernels.h>
+#include <math.h>
+
+typedef CoheriqKernelsArray Array;
+typedef CoheriqKernelsDtype Dtype;
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Array, g_object_unref)
+
+#define F32 COHERIQ_KERNELS_DTYPE_FLOAT32
+#define F64 COHERIQ_KERNELS_DTYPE_FLOAT64
+#define C64 COHERIQ_KERNELS_DTYPE_COMPLEX64
+#define C128 COHERIQ_KERNELS_DTYPE_COMPLEX128
+
+typedef struct _Case Case;
+struct _Case
+{
+  const char *folder;
+  void (*check) (const Case *c);
+  Dtype dtype;
+  gsize m; /* rows, or 0 for a vector */
+  gsize n;
+  gsize other; /* the columns of a product, or a spectrogram's hop */
+};
+
+static CoheriqKernelsDomain *engine;
+static CoheriqKernelsDomain *reference;
+
+static gboolean
+is_single (Array *array)
+{
+  return coheriq_kernels_dtype_get_real (coheriq_kernels_array_get_dtype (array)) == F32;
+}
+
+static gsize
+count_reals (Array *array)
+{
+  return coheriq_kernels_array_get_n_elements (array) *
+         coheriq_kernels_dtype_get_size (coheriq_kernels_array_get_dtype (array)) /
+         (is_single (array) ? 4 : 8);
+}
+
+static Array *
+new_array (Dtype dtype, gsize m, gsize n)
+{
+  static guint64 state = 1;
+  g_autoptr (GError) error = NULL;
+  g_auto (CoheriqKernelsMapping) mapping = { 0 };
+  Array *array = m > 0 ? coheriq_kernels_array_new_2d (dtype, m, n, &error)
+                       : coheriq_kernels_array_new_1d (dtype, n, &error);
+
+  g_assert_no_error (error);
+  coheriq_kernels_array_map_all (array, COHERIQ_KERNELS_ACCESS_OVERWRITE, &mapping, &error);
+  g_assert_no_error (error);
+
+  for (gsize i = 0, total = count_reals (array), single = is_single (array); i < total; i++)
+    {
+      int value = (int) ((state = state * 6364136223846793005U + 1) >> 40) % 15 - 7;
+
+      if (single)
+        ((float *) mapping.data)[i] = (float) value;
+      else
+        ((double *) mapping.data)[i] = value;
+    }
+
+  return array;
+}
+
+/* @bound is in ε, on the 2-norm of the error relative to that of the answer. */
+static void
+assert_near (Array *result, Array *answer, double bound)
+{
+  g_auto (CoheriqKernelsMapping) a = { 0 };
+  g_auto (CoheriqKernelsMapping) b = { 0 };
+  gboolean single = is_single (answer);
+  double error = 0, norm = 0;
+
+  g_assert_true (coheriq_kernels_array_map_all (result, COHERIQ_KERNELS_ACCESS_READ, &a, NULL));
+  g_assert_true (coheriq_kernels_array_map_all (answer, COHERIQ_KERNELS_ACCESS_READ, &b, NULL));
+
+  for (gsize i = 0, total = count_reals (answer); i < total; i++)
+    {
+      double x = single ? ((float *) a.data)[i] : ((double *) a.data)[i];
+      double y = single ? ((float *) b.data)[i] : ((double *) b.data)[i];
+
+      error += (x - y) * (x - y);
+      norm += y * y;
+    }
+
+  g_assert_cmpfloat (norm, >, 0);
+  g_assert_cmpfloat (sqrt (error), <=, bound * (single ? 0x1p-23 : 0x1p-52) * sqrt (norm));
+}
+
+#define CALL(domain, kernel, ...)                                              \
+  G_STMT_START                                                                 \
+  {                                                                            \
+    g_autoptr (GError) error = NULL;                                           \
+    coheriq_kernels_domain_##kernel (domain, __VA_ARGS__, &error);             \
+    g_assert_no_error (error);                                                 \
+    g_assert_true (coheriq_kernels_get_last_engine () == (gpointer) (domain)); \
+  }                                                                            \
+  G_STMT_END
+
+#define COMPARE(dtype, m, n, bound, kernel, ...)        \
+  G_STMT_START                                          \
+  {                                                     \
+    g_autoptr (Array) result = new_array (dtype, m, n); \
+    g_autoptr (Array) answer = new_array (dtype, m, n); \
+    CALL (engine, kernel, __VA_ARGS__, result);         \
+    CALL (reference, kernel, __VA_ARGS__, answer);      \
+    assert_near (result, answer, bound);                \
+  }                                                     \
+  G_STMT_END
+
+static void
+check_map (const Case *c)
+{
+  Dtype real = coheriq_kernels_dtype_get_real (c->dtype);
+  g_autoptr (Array) x = new_array (c->dtype, c->m, c->n);
+  g_autoptr (Array) y = new_array (real, c->m, c->n);
+
+  COMPARE (c->dtype, c->m, c->n, 0, multiply, x, y);
+  COMPARE (real, c->m, c->n, 0, abs2, x);
+}
+
+static void
+check_broadcast (const Case *c)
+{
+  g_autoptr (Array) x = new_array (c->dtype, c->m, c->n);
+  g_autoptr (Array) row =
+      new_array (c->m % 2 == 0 ? c->dtype : coheriq_kernels_dtype_get_real (c->dtype), 0, c->n);
+
+  COMPARE (c->dtype, c->m, c->n, 0, multiply, x, row);
+}
+
+static void
+check_sums (const Case *c)
+{
+  g_autoptr (Array) x = new_array (c->dtype, c->m, c->n);
+  g_autoptr (Array) y = new_array (c->dtype, c->m, c->n);
+  double got[2], wanted[2];
+
+  CALL (engine, dot, x, y, &got[0], &got[1]);
+  CALL (reference, dot, x, y, &wanted[0], &wanted[1]);
+  g_assert_cmpfloat (got[0], ==, wanted[0]);
+  g_assert_cmpfloat (got[1], ==, wanted[1]);
+
+  /* In place, and then not, which is where a scan can be made to stall. */
+  CALL (reference, cumsum, x, y);
+  if (c->other == 0)
+    COMPARE (c->dtype, c->m, c->n, 0, cumsum, x);
+  CALL (engine, cumsum, x, x);
+  assert_near (x, y, 0);
+}
+
+static void
+check_stencil (const Case *c)
+{
+  g_autoptr (Array) x = new_array (c->dtype, c->m, c->n);
+
+  COMPARE (c->dtype, c->m, c->n, 0, laplacian, x, 2, -3);
+}
+
+static void
+check_product (const Case *c)
+{
+  g_autoptr (Array) a = new_array (c->dtype, c->m, c->n);
+  g_autoptr (Array) b = new_array (c->dtype, c->n, c->other);
+
+  COMPARE (c->dtype, c->m, c->other, 0, gemm, a, b);
+}
+
+static void
+check_transform (const Case *c)
+{
+  g_autoptr (Array) x = new_array (c->dtype, c->m, c->n);
+  double bound = 4 * (log2 ((double) c->n) + 2);
+
+  if (c->dtype == F32 || c->dtype == F64)
+    COMPARE (c->dtype == F32 ? C64 : C128, c->m, c->n / 2 + 1, bound, rfft, x);
+  else
+    COMPARE (c->dtype, c->m, c->n, bound, ifft, x);
+}
+
+static void
+check_spectrogram (const Case *c)
+{
+  g_autoptr (Array) x = new_array (c->dtype, 0, (c->m - 1) * c->other + c->n);
+  g_autoptr (Array) window = new_array (c->dtype, 0, c->n);
+  g_autoptr (Array) bank = new_array (c->dtype, c->n / 2 + 1, 5);
+  double bound = 8 * (log2 ((double) c->n) + 2);
+
+  COMPARE (c->dtype, c->m, c->n / 2 + 1, bound, spectrogram, x, window, c->other, NULL);
+  COMPARE (c->dtype, c->m, 5, bound, spectrogram, x, window, c->other, bank);
+}
+
+static void
+check_potential (const Case *c)
+{
+  g_autoptr (Array) points = new_array (c->dtype, c->m, 3);
+  g_autoptr (Array) weights = new_array (c->dtype, 0, c->m);
+  double got, wanted;
+
+  CALL (reference, abs2, weights, weights);
+  CALL (engine, potential, points, weights, &got);
+  CALL (reference, potential, points, weights, &wanted);
+  g_assert_cmpfloat (fabs (got - wanted), <=, 64 * (c->dtype == F32 ? 0x1p-23 : 0x1p-52) * wanted);
+}
+
+/* The points' numbers carry into the counter's second word on the way. */
+static void
+check_ball (const Case *c)
+{
+  guint64 first = (G_GUINT64_CONSTANT (1) << 34) - c->n / 2, got, wanted;
+
+  CALL (engine, ball_hits, first, c->n, 3, G_MAXUINT64 - 5, &got);
+  CALL (reference, ball_hits, first, c->n, 3, G_MAXUINT64 - 5, &wanted);
+  g_assert_cmpuint (got, ==, wanted);
+}
+
+static const Case cases[] = {
+  { "/lowered/map", check_map, F32, 0, 50001 },
+  { "/lowered/map", check_map, C64, 0, 20001 },
+  { "/lowered/broadcast", check_broadcast, F32, 6001, 7 },
+  { "/lowered/broadcast", check_broadcast, C64, 3, 9001 },
+  { "/lowered/broadcast", check_broadcast, C64, 130, 128 },
+  { "/lowered/teams/sums", check_sums, F32, 0, 2200003 },
+  { "/lowered/teams/sums", check_sums, C128, 0, 70001 },
+  { "/lowered/teams/potential", check_potential, F32, 4500, 3 },
+  { "/lowered/teams/ball", check_ball, F32, 0, 100003 },
+  { "/lowered/stencil", check_stencil, F32, 0, 40001 },
+  { "/lowered/stencil", check_stencil, C64, 3, 9001 },
+  { "/lowered/stencil", check_stencil, F32, 301, 128 },
+  { "/lowered/stencil", check_stencil, C128, 2001, 5 },
+  { "/lowered/gemv", check_product, F32, 3, 40001, 1 },
+  { "/lowered/gemv", check_product, F32, 20001, 3, 1 },
+  { "/lowered/gemv", check_product, C64, 67, 5000, 1 },
+  { "/lowered/gemm", check_product, F32, 3, 20001, 3 },
+  { "/lowered/gemm", check_product, F32, 2, 3, 17001 },
+  { "/lowered/gemm", check_product, F32, 260, 131, 132 },
+  { "/lowered/gemm", check_product, C64, 131, 129, 67 },
+  { "/lowered/fft", check_transform, C64, 1100, 16 },
+  { "/lowered/fft", check_transform, C64, 3, 8192 },
+  { "/lowered/fft", check_transform, F32, 67, 512 },
+  { "/lowered/spectrogram", check_spectrogram, F32, 301, 128, 77 },
+  { "/lowered/spectrogram", check_spectrogram, F32, 5, 16, 20001 },
+
+  { "/passes", check_transform, C64, 2, 1 << 17 },
+  { "/passes", check_transform, C64, 0, 1 << 19 },
+  { "/passes", check_transform, F32, 3, 1 << 14 },
+  { "/passes", check_transform, C128, 0, 1 << 15 },
+  { "/passes", check_spectrogram, F32, 4, 1 << 14, 1001 },
+  { "/depth", check_product, F32, 2, 30000, 3 },
+  { "/depth", check_product, F32, 1, 4200001, 1 },
+
+  { "/real/broadcast", check_broadcast, F32, 8209, 4099 },
+  { "/real/sums", check_sums, F32, 0, (1 << 25) + 4099, 1 },
+  { "/real/stencil", check_stencil, F32, 4099, 8209 },
+  { "/real/gemv", check_product, F32, 65599, 512, 1 },
+  { "/real/groups", check_product, F32, 65535 * 256 + 3, 1, 1 },
+};
+
+static void
+run_case (gconstpointer data)
+{
+  ((const Case *) data)->check (data);
+}
+
+/* The arguments are the folders to run. */
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+
+  g_object_unref (new_array (F32, 0, 1));
+  engine = COHERIQ_KERNELS_DOMAIN (coheriq_kernels_get_last_engine ());
+  g_assert_cmpstr (coheriq_engine_get_name (COHERIQ_ENGINE (engine)), ==, "vulkan");
+  reference = COHERIQ_KERNELS_DOMAIN (
+      coheriq_engine_get_base_by_name (COHERIQ_ENGINE (engine), "reference"));
+
+  for (int i = 1; i < argc; i++)
+    {
+      guint n_matches = 0;
+
+      for (const Case *c = cases; c < cases + G_N_ELEMENTS (cases); c++)
+        if (g_str_has_prefix (c->folder, argv[i]))
+          {
+            g_autofree char *path = g_strdup_printf (
+                "%s/%s-%zux%zu", c->folder, coheriq_kernels_dtype_get_name (c->dtype), c->m, c->n);
+
+            g_test_add_data_func (path, c, run_case);
+            n_matches++;
+          }
+
+      g_assert_cmpuint (n_matches, >, 0);
+    }
+
+  return g_test_run ();
+}
