@@ -87,7 +87,9 @@ def parse_options():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of {', '.join(ROWS)}")
     parser.add_argument("--engine", default="vulkan", help="such as vulkan@1")
-    parser.add_argument("--small", action="store_true", help="use sizes that suit a software device")
+    parser.add_argument(
+        "--small", action="store_true", help="use sizes that suit a software device"
+    )
     parser.add_argument("--repeats", type=int, default=9)
     parser.add_argument("--json", action="store_true")
     options = parser.parse_args()
@@ -113,7 +115,9 @@ def main():
         print(f"{device}, {driver}")
         if is_software:
             print("This device is software: its times say nothing about a GPU.")
-        print_line("row", "size", *(f"{n} ms" for n in ["coheriq", *PEERS]), "times as fast", "target")
+        print_line(
+            "row", "size", *(f"{n} ms" for n in ["coheriq", *PEERS]), "times as fast", "target"
+        )
 
     rows = []
     for name in options.rows or ROWS:

@@ -25,7 +25,9 @@ class Problem:
 
     def accepts(self, result, slack):
         error = np.abs(result - self.answer)
-        return bool(np.all((np.linalg.norm(error) if self.in_norm else error) <= slack * self.bound))
+        return bool(
+            np.all((np.linalg.norm(error) if self.in_norm else error) <= slack * self.bound)
+        )
 
 
 def random(*shape):
@@ -103,7 +105,9 @@ def laplacian(side):
         y = 0.25f * (x[row > 0 ? at - n : at] + x[row + 1 < n ? at + n : at] - 4 * x[at] +
                      x[column > 0 ? at - 1 : at] + x[column + 1 < n ? at + 1 : at]) + x[at];
     """
-    ways = ours("laplacian", [x, 0.25, 1.0], x) | fused(body, "raw float32 x, int32 n", [x, x], side)
+    ways = ours("laplacian", [x, 0.25, 1.0], x) | fused(
+        body, "raw float32 x, int32 n", [x, x], side
+    )
     bound = 4 * EPSILON * (sum(map(np.abs, terms)) / 4 + np.abs(x))
     return Problem(f"{side}²", sum(terms) / 4 + x, bound, ways)
 

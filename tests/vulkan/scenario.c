@@ -4,6 +4,7 @@
  * aborts on a wrong answer. */
 
 #include <coheriq/coheriq-kernels.h>
+#include <locale.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -55,6 +56,7 @@ update (Array *x, double a, double b)
   g_autoptr (Array) same = coheriq_kernels_axpb (a, x, b, x, &error);
 
   g_assert_no_error (error);
+  g_assert_true (same == x);
 }
 
 static void
@@ -276,6 +278,8 @@ main (int argc, char **argv)
     SCENARIO (unsupported), SCENARIO (forks),    SCENARIO (leaves),
   };
   g_autoptr (GError) error = NULL;
+
+  setlocale (LC_ALL, "");
 
   if (!coheriq_kernels_synchronize (&error))
     {

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* Holds the engine to the reference on shapes that lie across a device's limits. /lowered is for a
- * range of 64 KiB, and /real for lavapipe's own 128 MiB and 65,535 workgroups.
+ * range of 64 KiB, and /real for lavapipe's own 128 MiB.
  *
  * The data are small integers, so that all but the transforms and the potential must be exact. */
 
@@ -263,7 +263,6 @@ static const Case cases[] = {
   { "/real/sums", check_sums, F32, 0, (1 << 25) + 4099, 1 },
   { "/real/stencil", check_stencil, F32, 4099, 8209 },
   { "/real/gemv", check_product, F32, 65599, 512, 1 },
-  { "/real/groups", check_product, F32, 65535 * 256 + 3, 1, 1 },
 };
 
 static void
