@@ -78,8 +78,9 @@ subdir('introspection/vapi')
 subdir('examples')
 subdir('tools')
 subdir('po')
+subdir('data')
 subdir('docs')
-if get_option('tests')
+if get_option('tests') and not meson.is_subproject()
   subdir('tests')
 endif
 

@@ -2,7 +2,7 @@
 wants_reference = get_option('documentation')
 assert(have_introspection or not wants_reference, 'The documentation is made from introspection data')
 
-gi_docgen = find_program('gi-docgen', version: '>= 2023.1', required: wants_reference)
+gi_docgen = find_program('gi-docgen', required: wants_reference)
 if not have_introspection or not gi_docgen.found()
   subdir_done()
 endif
