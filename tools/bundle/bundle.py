@@ -1,0 +1,207 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""Writes a built tree into a folder that runs, wherever it lies, on a machine with only glibc."""
+
+import argparse
+import json
+import os
+import platform
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+SOURCE = HERE.parent.parent
+
+# Programs that are built here go into bin/, although they are not installed.
+PROGRAM_FOLDERS = ("examples/", "tests/kernels/conformance", "tests/bench")
+# MPI belongs to the cluster, and Python and a desktop to the machine.
+LEFT_OUT = re.compile(r"(\b|lib)(mpi|viewer|python|vala)", re.IGNORECASE)
+# glibc's own libraries, and the one that it loads itself. A GPU's driver may need them newer.
+SYSTEM = re.compile(r"(ld-linux.*|lib(c|m|mvec|dl|pthread|resolv|rt|util|gcc_s|stdc\+\+))\.so")
+GLIB_PACKAGES = ("glib-2.0", "gobject-2.0", "gio-2.0")
+
+
+def run(*command: str | Path) -> str:
+    return subprocess.check_output(command, text=True, env={**os.environ, "LC_ALL": "C"})
+
+
+def is_elf(path: Path) -> bool:
+    if path.is_symlink() or not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(4) == b"\x7fELF"
+
+
+def remove(path: Path) -> None:
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
+
+
+class Bundle:
+    def __init__(self, build: Path, root: Path) -> None:
+        self.build = build
+        self.root = root
+        options = json.loads((build / "meson-info/intro-buildoptions.json").read_text())
+        self.options = {option["name"]: str(option["value"]) for option in options}
+        self.bin = root / self.options["bindir"]
+        self.lib = root / self.options["libdir"]
+        # Patterns for the names of the files that come from the system's packages.
+        self.borrowed: list[str] = []
+        self.engines = self.lib / "coheriq-1" / "engines"
+
+    def install(self) -> None:
+        stage = self.root.with_name("stage")
+        run("meson", "install", "-C", self.build, "--no-rebuild", "--quiet", "--destdir", stage)
+        (stage / self.options["prefix"].lstrip("/")).rename(self.root)
+
+        unwanted = ["share/gir-1.0", "share/doc", "**/girepository-1.0"]
+        paths = [path for pattern in unwanted for path in self.root.glob(pattern)]
+        for path in [*paths, *self.root.rglob("*")]:
+            if path in paths or LEFT_OUT.search(path.name):
+                remove(path)
+
+    def add_programs(self) -> None:
+        for target in json.loads((self.build / "meson-info/intro-targets.json").read_text()):
+            path = Path(target["filename"][0])
+            place = str(path.relative_to(self.build))
+            is_wanted = place.startswith(PROGRAM_FOLDERS) and not LEFT_OUT.search(place)
+            if is_wanted and target["type"] == "executable":
+                shutil.copy(path, self.bin)
+
+        hello = self.build / "examples" / "hello"
+        if (hello / "libhello.so").exists():
+            (self.engines / "hello").mkdir()
+            for path in hello.iterdir():
+                if path.suffix in (".so", ".plugin", ".domain"):
+                    is_library = path.name == "libhello.so"
+                    shutil.copy(path, self.lib if is_library else self.engines / "hello")
+            description = self.engines / "hello" / "hello.domain"
+            description.write_text(description.read_text().replace("=libh", "=../../../libh"))
+
+    def find_binaries(self) -> list[Path]:
+        return sorted(path for path in self.root.rglob("*") if is_elf(path))
+
+    def add_libraries(self) -> None:
+        """Copies every library that a binary needs, but for the system's own."""
+        listing = run("env", f"LD_LIBRARY_PATH={self.lib}", "ldd", *self.find_binaries())
+        if missing := re.findall(r"(\S+) => not found", listing):
+            sys.exit(f"Cannot find {', '.join(sorted(set(missing)))}.")
+
+        needed = dict(re.findall(r"^\t(\S+) => (.+) \(0x", listing, re.MULTILINE))
+        for name, path in needed.items():
+            if not SYSTEM.match(name) and not (self.lib / name).exists():
+                shutil.copy(path, self.lib / name)
+                self.borrowed.append(Path(path).resolve().name)
+
+        # These may be linked into their engines.
+        for engine, library in (("blas", "libopenblas*"), ("fftw", "libfftw3.so*")):
+            if (self.engines / "kernels" / f"{engine}.plugin").exists():
+                self.borrowed.append(library)
+
+    def add_font(self) -> None:
+        """A cluster node may have none, and the examples label their pictures."""
+        folder = self.root / "share" / "fonts"
+        folder.mkdir()
+        shutil.copy(HERE / "fonts.conf", folder)
+        if shutil.which("fc-match"):
+            font = Path(run("fc-match", "--format=%{file}", "sans-serif"))
+            if font.is_file():
+                shutil.copy(font, folder)
+                self.borrowed.append(font.name)
+
+    def add_terms(self) -> None:
+        folder = self.root / "share" / "licenses"
+        folder.mkdir(parents=True, exist_ok=True)
+        shutil.copy(SOURCE / "COPYING", folder / "coheriq")
+        if shutil.which("dpkg-query"):
+            query = ["dpkg-query", "--search", *(f"*/{name}" for name in self.borrowed)]
+            found = subprocess.run(query, capture_output=True, text=True).stdout
+            for package in set(re.findall(r"^[^:, ]+", found, re.MULTILINE)):
+                terms = Path("/usr/share/doc", package, "copyright")
+                if terms.exists():
+                    shutil.copy(terms, folder / package)
+
+    def make_relocatable(self) -> None:
+        for path in self.find_binaries():
+            path.chmod(0o755)
+            run("strip", "--strip-debug", path)
+            # An RPATH, unlike a RUNPATH, comes before what a cluster's modules put in
+            # LD_LIBRARY_PATH.
+            rpath = f"$ORIGIN/{os.path.relpath(self.lib, path.parent)}"
+            run("patchelf", "--force-rpath", "--set-rpath", rpath, path)
+
+    def add_development_files(self) -> None:
+        """Adds GLib's headers, which ours include, and makes the .pc files follow the folder."""
+        folder = self.lib / "pkgconfig"
+        prefix = f"prefix=${{pcfiledir}}/{os.path.relpath(self.root, folder)}"
+        for path in folder.glob("*.pc"):
+            text = re.sub(r"(?m)^prefix=.*", prefix, path.read_text())
+            path.write_text(re.sub(r"(?m)^(Requires\.private|Libs\.private|girdir).*\n", "", text))
+
+        for variable, part in (("includedir", "glib-2.0"), ("libdir", "glib-2.0/include")):
+            base = run("pkg-config", f"--variable={variable}", "glib-2.0").strip()
+            shutil.copytree(Path(base, part), self.root / "include/glib-2.0", dirs_exist_ok=True)
+
+        version = run("pkg-config", "--modversion", "glib-2.0").strip()
+        for index, name in enumerate(GLIB_PACKAGES):
+            (self.lib / f"lib{name}.so").symlink_to(f"lib{name}.so.0")
+            (folder / f"{name}.pc").write_text(
+                f"{prefix}\nlibdir=${{prefix}}/{self.options['libdir']}\n\n"
+                f"Name: {name}\nDescription: The copy in Coheriq's bundle\nVersion: {version}\n"
+                f"Requires: {' '.join(GLIB_PACKAGES[:index])}\n"
+                f"Libs: -L${{libdir}} -Wl,-rpath,${{libdir}} -l{name}\n"
+                "Cflags: -I${prefix}/include/glib-2.0\n"
+            )
+
+    def describe(self) -> str:
+        """Writes the README and the `run` script, and returns the glibc that is needed."""
+        needs = run("readelf", "--version-info", "--wide", *self.find_binaries())
+        versions = {tuple(map(int, v)) for v in re.findall(r"Name: GLIBC_(\d+)\.(\d+)", needs)}
+        values = {
+            "GLIBC": ".".join(map(str, max(versions))),
+            "MACHINE": platform.machine(),
+            "LIBDIR": self.options["libdir"],
+            "BINDIR": self.options["bindir"],
+            "PROGRAMS": ", ".join(sorted(path.name for path in self.bin.iterdir())),
+        }
+        for name in ("README.md", "run"):
+            text = (HERE / f"{name}.in").read_text()
+            (self.root / name).write_text(re.sub(r"@(\w+)@", lambda m: values[m[1]], text))
+        (self.root / "run").chmod(0o755)
+        return values["GLIBC"]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("build", type=Path, help="a built tree")
+    parser.add_argument("folder", type=Path, help="a folder that is new or empty")
+    options = parser.parse_args()
+    folder = options.folder.resolve()
+
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        sys.exit(f"{options.folder} exists, and is not an empty folder. Name another.")
+
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix="coheriq-bundle-") as scratch:
+        bundle = Bundle(options.build.resolve(), Path(scratch, "bundle"))
+        bundle.install()
+        bundle.add_programs()
+        bundle.add_libraries()
+        bundle.add_font()
+        bundle.add_terms()
+        bundle.make_relocatable()
+        bundle.add_development_files()
+        glibc = bundle.describe()
+        shutil.copytree(bundle.root, folder, symlinks=True, dirs_exist_ok=True)
+
+    size = sum(path.lstat().st_size for path in folder.rglob("*")) / 2**20
+    print(f"Wrote {options.folder}: {size:.0f} MiB, for glibc {glibc} or later.")
+
+
+if __name__ == "__main__":
+    main()
