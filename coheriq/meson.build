@@ -24,7 +24,8 @@ subdir('kernels')
 
 # Types and fork handlers cannot be unregistered, so the libraries are never unloaded.
 library_options = {
-  'version': '0.0.0',
+  # The file has its soname, since a wheel cannot hold a link to it.
+  'soversion': '0',
   'include_directories': public_include,
   'gnu_symbol_visibility': 'hidden',
   'link_args': cc.get_supported_link_arguments('-Wl,-z,nodelete', '-Wl,-Bsymbolic-functions'),

@@ -15,6 +15,8 @@ gir_options = {
   'extra_args': ['--warn-all', '--quiet'],
   'include_directories': public_include,
   'install': true,
+  # The default, but in a form that meson-python can place in a wheel.
+  'install_dir_typelib': get_option('libdir') / 'girepository-1.0',
 }
 
 coheriq_gir = gnome.generate_gir(

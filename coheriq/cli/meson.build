@@ -33,5 +33,6 @@ coheriq_command = executable(
   install_rpath: '$ORIGIN' / libdir_from_bindir,
 )
 
+meson.override_find_program('coheriq', coheriq_command)
 program_dirs += meson.current_build_dir()
 runtime_targets += coheriq_command

@@ -1,5 +1,7 @@
+# PyGObject is needed only at run time, and pip hides it from a build.
+python_needs = get_option('python').enabled() ? 'sys' : 'gi, sys'
 python_option = get_option('python').require(
-  run_command(python, '-c', 'import gi, sys; sys.exit(sys.version_info < (3, 11))', check: false).returncode() == 0,
+  run_command(python, '-c', f'import @python_needs@; sys.exit(sys.version_info < (3, 11))', check: false).returncode() == 0,
   error_message: 'the Python package needs Python 3.11 or later, with PyGObject',
 )
 if not python_option.allowed()

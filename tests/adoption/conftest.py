@@ -28,10 +28,21 @@ class Shell:
         rest = self.environment.get(variable)
         self.environment[variable] = f"{folder}:{rest}" if rest else str(folder)
 
-    def build(self, project, *options):
+    def build(self, project, *options, verify=True):
         """Builds, tests and installs a Meson project."""
         self("meson", "setup", "-Doptimization=0", *options, "build", cwd=project)
-        self("meson", "test", "--print-errorlogs", "-C", "build", cwd=project)
+        self("ninja", "-C", "build", cwd=project)
+        skipped = [] if verify else ["--no-suite=verify"]
+        self(
+            "meson",
+            "test",
+            "--no-rebuild",
+            "--print-errorlogs",
+            *skipped,
+            "-C",
+            "build",
+            cwd=project,
+        )
         self("meson", "install", "-C", "build", cwd=project)
 
 

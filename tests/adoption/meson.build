@@ -1,5 +1,9 @@
-# The tests in distcheck/ rebuild the project, and are run by `./dev distcheck`.
+# The tests in distcheck/ rebuild the project or take long, and are run by `./dev distcheck`.
 adoption_tests = ['new']
+
+if find_program('groff', required: false).found()
+  adoption_tests += 'manual'
+endif
 
 # These build programs of their own, which would lack the sanitizers' run-time library.
 if not is_sanitized and 'hello' in built_examples

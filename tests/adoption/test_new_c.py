@@ -28,5 +28,3 @@ def test_a_c_engine_for_any_other_domain(shell):
     install(shell, "hello-idle")
 
     assert shell("coheriq", "run", "hello=idle+loud", "--", "hello").startswith("HELLO, WORLD")
-
-

@@ -21,6 +21,8 @@ def _named_domains(arguments: list[str]) -> list[str]:
     words = [word for word in own if not word.startswith("-")]
     if arguments[:1] == ["run"]:
         return [split_choice(word)[0] for word in words]
+    if arguments[:1] == ["new"] and "engine" in words:
+        return words[words.index("engine") + 1 :][:1]
     return words[:1] if arguments[:1] in (["list"], ["inspect"], ["verify"], ["probe"]) else []
 
 
@@ -58,5 +60,10 @@ def main(arguments: list[str]) -> int:
     return status
 
 
+def run_script() -> int:
+    """The `coheriq` command that pip installs."""
+    return main(sys.argv[1:])
+
+
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    sys.exit(run_script())

@@ -49,7 +49,7 @@ install_data(
     },
   ),
   rename: '_installation.py',
-  install_dir: package_dir,
+  install_dir: py.get_install_dir(subdir: 'coheriq'),
   install_tag: 'python-runtime',
 )
 
