@@ -1,36 +1,47 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Products that take less time than a call of OpenBLAS does. */
+/* Products that are too small or too thin for OpenBLAS to pay. */
 
 #include "product.h"
 
 #define MAX_PRODUCTS 256
 
-/* An element is @n_parts of @Real. */
+/* An element is @n_parts of @Real. The shortest sums get loops of their own. */
 #define DEFINE_PRODUCT(name, Real, n_parts)                                  \
-  static void name (const BlasProduct *p)                                    \
+  G_ALWAYS_INLINE static inline void name##_with (BlasProduct p, gsize k)    \
   {                                                                          \
-    const Real (*a)[n_parts] = (gconstpointer) p->a;                         \
-    const Real (*b)[n_parts] = (gconstpointer) p->b;                         \
-    Real (*out)[n_parts] = (gpointer) p->out;                                \
+    const Real (*a)[n_parts] = (gconstpointer) p.a;                          \
+    const Real (*b)[n_parts] = (gconstpointer) p.b;                          \
+    Real (*out)[n_parts] = (gpointer) p.out;                                 \
+    gsize im = (n_parts) -1;                                                 \
                                                                              \
-    for (gsize i = 0; i < p->m; i++, a += p->k)                              \
-      for (gsize j = 0; j < p->n; j++, out++)                                \
+    for (gsize j = 0; j < p.n; j++)                                          \
+      for (gsize i = 0; i < p.m; i++)                                        \
         {                                                                    \
           Real sum[2] = { 0, 0 };                                            \
                                                                              \
-          for (gsize l = 0; l < p->k; l++)                                   \
+          for (gsize l = 0; l < k; l++)                                      \
             {                                                                \
-              const Real *x = a[l];                                          \
-              const Real *y = b[l * p->n + j];                               \
-              gsize im = (n_parts) -1;                                       \
+              const Real *x = a[i * k + l];                                  \
+              const Real *y = b[l * p.n + j];                                \
                                                                              \
               sum[0] += im == 0 ? x[0] * y[0] : x[0] * y[0] - x[im] * y[im]; \
               sum[1] += x[0] * y[im] + x[im] * y[0];                         \
             }                                                                \
                                                                              \
-          memcpy (out, sum, sizeof *out);                                    \
+          out[i * p.n + j][im] = sum[im];                                    \
+          out[i * p.n + j][0] = sum[0];                                      \
         }                                                                    \
+  }                                                                          \
+                                                                             \
+  static void name (const BlasProduct *p)                                    \
+  {                                                                          \
+    if (p->k == 1)                                                           \
+      name##_with (*p, 1);                                                   \
+    else if (p->k == 2)                                                      \
+      name##_with (*p, 2);                                                   \
+    else                                                                     \
+      name##_with (*p, p->k);                                                \
   }
 
 DEFINE_PRODUCT (multiply_float32, float, 1)
@@ -38,7 +49,7 @@ DEFINE_PRODUCT (multiply_float64, double, 1)
 DEFINE_PRODUCT (multiply_complex64, float, 2)
 DEFINE_PRODUCT (multiply_complex128, double, 2)
 
-/* Returns whether the product was small, and so is done. */
+/* Returns whether the product was one of these, and so is done. */
 gboolean
 blas_product_try_small (const BlasProduct *self)
 {
@@ -48,9 +59,12 @@ blas_product_try_small (const BlasProduct *self)
     [COHERIQ_KERNELS_DTYPE_COMPLEX64] = multiply_complex64,
     [COHERIQ_KERNELS_DTYPE_COMPLEX128] = multiply_complex128,
   };
+  /* OpenBLAS takes longer to start on a complex row of one or two elements than to finish it. */
+  gboolean is_thin =
+      self->k <= 2 && self->n == 1 && self->dtype != coheriq_kernels_dtype_get_real (self->dtype);
 
-  if (self->k > MAX_PRODUCTS || self->m * self->n > MAX_PRODUCTS ||
-      self->m * self->n * self->k > MAX_PRODUCTS)
+  if (!is_thin && (self->k > MAX_PRODUCTS || self->m * self->n > MAX_PRODUCTS ||
+                   self->m * self->n * self->k > MAX_PRODUCTS))
     return FALSE;
 
   functions[self->dtype](self);

@@ -76,6 +76,26 @@ copy_points (const Real *x, Real *out, gsize n, gboolean is_real)
     }
 }
 
+static void
+transform_pairs (const Transform *self, gboolean is_real)
+{
+  Real scale = self->direction == DIRECTION_INVERSE ? 0.5F : 1;
+  const Real *x = self->x;
+  Real *out = self->out;
+
+  for (gsize row = 0; row < self->n_rows; row++, x += is_real ? 2 : 4, out += 4)
+    {
+      Real a[] = { x[0], is_real ? 0 : x[1] };
+      Real b[] = { is_real ? x[1] : x[2], is_real ? 0 : x[3] };
+
+      for (gsize part = 0; part < 2; part++)
+        {
+          out[part] = (a[part] + b[part]) * scale;
+          out[2 + part] = (a[part] - b[part]) * scale;
+        }
+    }
+}
+
 static gboolean
 are_rows_aligned (const Real *first, gsize n_rows, gsize length)
 {
@@ -99,12 +119,13 @@ TYPED (transform_run) (const Transform *self, CoheriqKernelsScheduler *scheduler
     .out_length = 2 * (is_real ? self->n / 2 + 1 : self->n),
   };
 
-  /* One point is its own transform, and a plan for each row would cost more than the copy. */
+  /* Calling a plan for each of these rows would cost more than their arithmetic. */
   if (self->n == 1)
-    {
-      copy_points (self->x, self->out, self->n_rows, is_real);
-      return TRUE;
-    }
+    copy_points (self->x, self->out, self->n_rows, is_real);
+  else if (self->n == 2)
+    transform_pairs (self, is_real);
+  if (self->n <= 2)
+    return TRUE;
 
   if (n_sharers >= 2 * n_threads)
     {
