@@ -45,6 +45,7 @@ foreach part : [
   'examples',
   'viewer',
   'guides',
+  'locale',
   'adoption',
   'abuse',
   'bench',

@@ -24,7 +24,6 @@ coheriq_kernels_call_refuse (const CoheriqKernelsCall *call,
       g_string_append_printf (given, "%s%s", i > 0 ? ", " : "", text);
     }
 
-  /* Translators: a kernel’s name, a rule that its arguments break, and a list of arrays. */
   g_set_error (error, COHERIQ_KERNELS_ERROR, (int) code,
                _("%s: %s (given: %s)"), call->kernel, rule, given->str);
   return FALSE;
