@@ -73,6 +73,12 @@ class Bundle:
             if is_wanted and target["type"] == "executable":
                 shutil.copy(path, self.bin)
 
+        # The GPU benchmark calls the library through ctypes, so the machine's own Python will do.
+        bench = self.root / "share" / "coheriq" / "bench"
+        bench.mkdir(parents=True)
+        for path in SOURCE.glob("tests/bench/gpu*.py"):
+            shutil.copy(path, bench)
+
         hello = self.build / "examples" / "hello"
         if (hello / "libhello.so").exists():
             (self.engines / "hello").mkdir()

@@ -4,6 +4,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 
@@ -74,6 +75,23 @@ def test_the_examples_and_the_conformance_suite_run(node):
     assert run(node, "hello", HELLO_ENGINE="herald").startswith("GOOD MORNING, WORLD")
     cases = run(node, "coheriq-conformance", "-r", "/scan", COHERIQ_KERNELS_ENGINE=engine)
     assert re.search(r"(?m)^ok \d+ /scan/\S+$", cases)
+
+
+def test_heat_draws_its_picture(node):
+    run(node, "heat", "--size=32", "--steps=4", "--output=heat.png")
+    assert (node.folder / "heat.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_gpu_benchmark_runs(node):
+    """On whichever device there is. Python and the driver need the system's other libraries."""
+    hidden = node.folder / "hidden-glib"
+    hidden.mkdir()
+    for path in node.hidden.glob("libg*-2.0.so*"):
+        shutil.copy(path, hidden)
+
+    command = (sys.executable, node.bundle / "share/coheriq/bench/gpu.py", "--json", "--repeats=1")
+    report = node(node.bundle / "run", *command, "axpb-small", LD_LIBRARY_PATH=hidden)
+    assert dict(json.loads(report)["rows"][0]["ms"])["coheriq"] > 0
 
 
 def test_helpers_start(node):
