@@ -109,7 +109,6 @@ read_limits (VulkanDevice *self)
   self->prefers_small_tiles = vulkan_hardware_is_software (self->hardware) && !options->discrete;
 }
 
-/* @instance must outlive the device. */
 VulkanDevice *
 vulkan_device_new (VulkanInstance *instance, guint index, GError **error)
 {

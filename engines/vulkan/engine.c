@@ -6,7 +6,6 @@
 
 typedef struct
 {
-  VulkanInstance *instance;
   VulkanDevice *device;
   gboolean has_reported_loss;
 } State;
@@ -24,12 +23,12 @@ vulkan_get_device (CoheriqKernelsDomain *engine)
 static gboolean
 vulkan_find_circuits (CoheriqEngine *self, GListStore *circuits, GError **error)
 {
-  State *state = vulkan_get_state (self);
+  VulkanInstance *instance = vulkan_instance_get (error);
 
-  if (state->instance == NULL && (state->instance = vulkan_instance_new (error)) == NULL)
+  if (instance == NULL)
     return FALSE;
 
-  vulkan_instance_list_circuits (state->instance, circuits);
+  vulkan_instance_list_circuits (instance, circuits);
   return TRUE;
 }
 
@@ -45,12 +44,13 @@ static gboolean
 vulkan_activate (CoheriqEngine *self, GError **error)
 {
   g_autoptr (CoheriqCircuit) circuit = coheriq_engine_select_circuit (self, error);
+  VulkanInstance *instance = circuit != NULL ? vulkan_instance_get (error) : NULL;
   State *state = vulkan_get_state (self);
 
-  if (circuit == NULL)
+  if (instance == NULL)
     return FALSE;
 
-  state->device = vulkan_device_new (state->instance, coheriq_circuit_get_index (circuit), error);
+  state->device = vulkan_device_new (instance, coheriq_circuit_get_index (circuit), error);
 
   return state->device != NULL;
 }
@@ -59,14 +59,6 @@ static void
 vulkan_deactivate (CoheriqEngine *self)
 {
   g_clear_pointer (&vulkan_get_state (self)->device, vulkan_device_free);
-}
-
-static void
-vulkan_finalize (GObject *object)
-{
-  g_clear_pointer (&vulkan_get_state (object)->instance, vulkan_instance_free);
-
-  G_OBJECT_CLASS (vulkan_parent_class)->finalize (object);
 }
 
 /* An array that the device cannot hold is the next engine's. That is no hand-on: shaders take it.
@@ -114,7 +106,6 @@ vulkan_class_init (CoheriqKernelsDomainClass *klass)
 {
   CoheriqEngineClass *engine_class = COHERIQ_ENGINE_CLASS (klass);
 
-  G_OBJECT_CLASS (klass)->finalize = vulkan_finalize;
   engine_class->find_circuits = vulkan_find_circuits;
   engine_class->check = vulkan_check;
   engine_class->activate = vulkan_activate;

@@ -204,13 +204,28 @@ find_hardware (VulkanInstance *self, GError **error)
   return FALSE;
 }
 
-VulkanInstance *
+static void
+vulkan_instance_free (VulkanInstance *self)
+{
+  if (self->messenger != VK_NULL_HANDLE)
+    self->destroy_messenger (self->handle, self->messenger, NULL);
+  if (self->handle != VK_NULL_HANDLE)
+    self->vk.DestroyInstance (self->handle, NULL);
+
+  g_array_unref (self->hardware);
+  g_free (self);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (VulkanInstance, vulkan_instance_free)
+
+static VulkanInstance *
 vulkan_instance_new (GError **error)
 {
   g_autoptr (VulkanInstance) self = g_new0 (VulkanInstance, 1);
   PFN_vkGetInstanceProcAddr find;
   VkResult result;
 
+  self->process = getpid ();
   self->hardware = g_array_new (FALSE, FALSE, sizeof (VulkanHardware));
 
   if (!vulkan_options_read (&self->options, error) || (find = vulkan_open_loader (error)) == NULL)
@@ -228,16 +243,25 @@ vulkan_instance_new (GError **error)
   return result == VK_SUCCESS && find_hardware (self, error) ? g_steal_pointer (&self) : NULL;
 }
 
-void
-vulkan_instance_free (VulkanInstance *self)
+/* The instance lasts as long as the process: making one is slow, and destroying it unloads drivers
+ * that do not expect that. A forked child makes its own. A failure is not remembered. */
+VulkanInstance *
+vulkan_instance_get (GError **error)
 {
-  if (self->messenger != VK_NULL_HANDLE)
-    self->destroy_messenger (self->handle, self->messenger, NULL);
-  if (self->handle != VK_NULL_HANDLE)
-    self->vk.DestroyInstance (self->handle, NULL);
+  static VulkanInstance *shared;
+  VulkanInstance *known = g_atomic_pointer_get (&shared);
+  VulkanInstance *made;
 
-  g_array_unref (self->hardware);
-  g_free (self);
+  if (known != NULL && known->process == getpid ())
+    return known;
+
+  if ((made = vulkan_instance_new (error)) == NULL)
+    return NULL;
+
+  if (!g_atomic_pointer_compare_and_exchange (&shared, known, made))
+    vulkan_instance_free (made);
+
+  return g_atomic_pointer_get (&shared);
 }
 
 /* A circuit's index is its place in `hardware`. */

@@ -6,6 +6,7 @@
 #include "options.h"
 
 #include <coheriq/coheriq.h>
+#include <unistd.h>
 
 /* The threads of every shader's workgroup. */
 #define VULKAN_THREADS 256
@@ -25,6 +26,7 @@ typedef struct
 
 typedef struct
 {
+  pid_t process;
   VulkanOptions options;
   VulkanInstanceApi vk;
   VkInstance handle;
@@ -33,8 +35,7 @@ typedef struct
   GArray *hardware; /* of VulkanHardware, never empty; the best is first */
 } VulkanInstance;
 
-VulkanInstance *vulkan_instance_new (GError **error);
-void vulkan_instance_free (VulkanInstance *self);
+VulkanInstance *vulkan_instance_get (GError **error);
 void vulkan_instance_list_circuits (VulkanInstance *self, GListStore *circuits);
 
 static inline gboolean
@@ -42,5 +43,3 @@ vulkan_hardware_is_software (const VulkanHardware *hardware)
 {
   return hardware->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
 }
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (VulkanInstance, vulkan_instance_free)

@@ -13,6 +13,14 @@ vulkan_test_options = test_options + {
   ],
 }
 
+# The layer drops its pointers to the driver's objects at exit, which LeakSanitizer would report.
+validate = is_sanitized ? '' : 'validate,'
+vulkan_env = test_env
+vulkan_env.set('COHERIQ_TEST_VALIDATE', validate)
+
+# Mesa caches compiled shaders only if the folder is there.
+run_command('mkdir', '-p', test_variables['XDG_CACHE_HOME'], check: true)
+
 any_length = []
 foreach kernel, types : {'fft': 'complex', 'ifft': 'complex', 'rfft': 'float', 'spectrogram': 'float'}
   foreach bits : types == 'float' ? [32, 64] : [64, 128]
@@ -33,7 +41,7 @@ foreach name, run : {
   env = test_env
   env.set('COHERIQ_KERNELS_ENGINE', 'vulkan')
   env.set('COHERIQ_STRICT', '1')
-  env.set('COHERIQ_VULKAN_DEBUG', 'validate,' + run[2])
+  env.set('COHERIQ_VULKAN_DEBUG', validate + run[2])
   test('vulkan-' + name, run[0], args: run[1], env: env, kwargs: vulkan_test_options)
 endforeach
 
@@ -42,7 +50,7 @@ foreach name : ['circuits', 'engine'] + (have_introspection and not is_sanitized
     'vulkan-' + name,
     python,
     args: [pytest_args, files('test_@0@.py'.format(name))],
-    env: test_env,
+    env: vulkan_env,
     kwargs: vulkan_test_options,
   )
 endforeach

@@ -1,16 +1,18 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """Residence, batching, memory, faults, forks and threads."""
 
+import os
 import re
 import signal
 
 import pytest
 
-MEMORY_KINDS = ["validate", "validate,discrete"]
+VALIDATE = os.environ.get("COHERIQ_TEST_VALIDATE", "validate,")
+MEMORY_KINDS = [VALIDATE, f"{VALIDATE}discrete"]
 
 
 def test_a_chain_is_batched_and_stays_on_the_device(scenario):
-    stats = scenario("chain", debug="validate,discrete,stats").stats
+    stats = scenario("chain", debug=f"{VALIDATE}discrete,stats").stats
     assert (stats["dispatches"], stats["uploads"], stats["downloads"]) == (200, 1, 1)
     assert stats["submissions"] <= 5
     assert stats["allocations"] == 2
@@ -39,7 +41,7 @@ def test_an_array_past_the_real_heap_lives_on_the_host(scenario):
 
 def test_what_the_device_cannot_do_is_handed_on_and_counted(scenario):
     assert scenario("unsupported", engine="vulkan@llvmpipe").stdout == "1 0\n"
-    result = scenario("unsupported", debug="validate,no-float64,no-float-controls")
+    result = scenario("unsupported", debug=f"{VALIDATE}no-float64,no-float-controls")
     assert result.stdout == "1 1\n"
     assert "not a power of two" in result.stderr
     assert "no double precision" in result.stderr

@@ -28,9 +28,28 @@ kernels.axpb(0, x, 1, None)
 """
 
 
+INSPECT_AND_FORK = """
+import gi, os, struct
+gi.require_versions({"Coheriq": "1", "CoheriqKernels": "1"})
+from gi.repository import Coheriq, CoheriqKernels as kernels, GLib
+
+Coheriq.inspect_engine("kernels", "vulkan").check_lineage()
+if os.fork() == 0:
+    x = kernels.Array.new_1d(kernels.Dtype.FLOAT32, 3)
+    x.set_bytes(GLib.Bytes(struct.pack("3f", 3, 4, 5)))
+    print(x.get_location(), kernels.sum(x)[1], flush=True)
+    os._exit(0)
+assert os.wait()[1] == 0
+"""
+
+
 def repeat(function):
     with ThreadPoolExecutor(2) as pool:
         assert min(pool.map(lambda _: function().stats["dispatches"], range(RUNS))) >= 2
+
+
+def test_a_child_may_enable_what_its_parent_only_inspected(run):
+    assert run(sys.executable, "-c", INSPECT_AND_FORK).stdout == "vulkan 12.0\n"
 
 
 def test_runs_from_c(scenario):
