@@ -12,6 +12,7 @@ test_variables = {
   'PYTHONDONTWRITEBYTECODE': '1',
   'ASAN_OPTIONS': 'allocator_may_return_null=1',
   'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
+  'LSAN_OPTIONS': 'print_suppressions=0:suppressions="@0@"'.format(meson.current_source_dir() / 'lsan.supp'),
   'TSAN_OPTIONS': 'suppressions="@0@"'.format(meson.current_source_dir() / 'tsan.supp'),
 }
 

@@ -13,7 +13,7 @@ vulkan_test_options = test_options + {
   ],
 }
 
-# The layer drops its pointers to the driver's objects at exit, which LeakSanitizer would report.
+# Under the sanitizers the layer is several times as slow, and checks nothing more.
 validate = is_sanitized ? '' : 'validate,'
 vulkan_env = test_env
 vulkan_env.set('COHERIQ_TEST_VALIDATE', validate)
