@@ -25,7 +25,9 @@ OPEN_MPI = {
     "OMPI_MCA_mpi_yield_when_idle": "1",
     # The launcher would give ranks a second or two to die.
     "OMPI_MCA_odls_base_sigkill_timeout": "0",
-    "LSAN_OPTIONS": f"suppressions='{Path(__file__).with_name('leaks.supp')}':print_suppressions=0",
+    "LSAN_OPTIONS": f"suppressions='{Path(__file__).with_name('leaks.supp')}':print_suppressions=0"
+    # Only whole stacks tell whose a leak is, since Open MPI unloads its components.
+    ":fast_unwind_on_malloc=0",
 }
 
 
