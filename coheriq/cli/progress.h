@@ -13,6 +13,6 @@ typedef struct
   const char *class_name;
 } Progress;
 
-void progress_show (double fraction, const char *engine, const char *class_name, gpointer self);
+void progress_show (double fraction, const char *engine, const char *class_name, gpointer data);
 
 void progress_end (Progress *self);

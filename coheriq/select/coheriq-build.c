@@ -13,6 +13,7 @@
 #include <fcntl.h>
 #include <glob.h>
 #include <link.h>
+#include <locale.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -105,6 +106,20 @@ add_file (CoheriqBuild *self, GString *facts, const char *path)
   g_string_append_len (facts, known->str, (gssize) known->len + 1);
 }
 
+/* In the C locale, every program finds the same files in the same order, and much sooner. */
+static void
+find_matches (const char *pattern, glob_t *matches)
+{
+  locale_t plain = newlocale (LC_ALL_MASK, "C", (locale_t) 0);
+  locale_t usual = uselocale (plain);
+
+  (void) glob (pattern, GLOB_TILDE, NULL, matches);
+
+  uselocale (usual);
+  if (plain != (locale_t) 0)
+    freelocale (plain);
+}
+
 /* A relative pattern starts from @folder, whose own name is no pattern. */
 static void
 add_matches (CoheriqBuild *self, GString *facts, const char *folder, const char *pattern)
@@ -120,21 +135,11 @@ add_matches (CoheriqBuild *self, GString *facts, const char *folder, const char 
     }
   g_string_append (full, pattern);
 
-  if (glob (full->str, GLOB_TILDE | GLOB_NOSORT, NULL, &matches) == 0)
+  find_matches (full->str, &matches);
+  for (gsize i = 0; i < matches.gl_pathc; i++)
     {
-      /* glob () would sort by the locale. */
-      GList *paths = NULL;
-
-      for (gsize i = 0; i < matches.gl_pathc; i++)
-        paths = g_list_prepend (paths, matches.gl_pathv[i]);
-      paths = g_list_sort (paths, (GCompareFunc) strcmp);
-
-      for (GList *link = paths; link != NULL; link = link->next)
-        {
-          add_fact (facts, strrchr (link->data, '/'));
-          add_file (self, facts, link->data);
-        }
-      g_list_free (paths);
+      add_fact (facts, strrchr (matches.gl_pathv[i], '/'));
+      add_file (self, facts, matches.gl_pathv[i]);
     }
 
   globfree (&matches);

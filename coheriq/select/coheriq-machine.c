@@ -43,7 +43,7 @@ get_cpu (void)
   /* On x86, opening /proc/cpuinfo can take longer than all the rest of a warm start. */
   unsigned words[13] = { 0 };
 
-  if (__get_cpuid_max (0x80000000, NULL) >= 0x80000004)
+  if ((unsigned) __get_cpuid_max (0x80000000, NULL) >= 0x80000004)
     for (unsigned i = 0; i < 3; i++)
       __cpuid (0x80000002 + i, words[4 * i], words[4 * i + 1], words[4 * i + 2], words[4 * i + 3]);
 

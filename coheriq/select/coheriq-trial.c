@@ -6,6 +6,7 @@
 
 #include "coheriq-protocol-private.h"
 #include "coheriq-trial-private.h"
+#include "coheriq/core/coheriq-activation.h"
 #include "coheriq/core/coheriq-error.h"
 
 #include <errno.h>
@@ -87,8 +88,8 @@ read_expected (CoheriqTrial *self, Expected *expected, GError **error)
 {
   if (read_all (self, expected->counts, sizeof expected->counts))
     {
-      expected->values = g_new (double, N_VALUES (expected));
-      expected->bounds = g_new (double, N_BOUNDS (expected));
+      expected->values = g_new0 (double, N_VALUES (expected));
+      expected->bounds = g_new0 (double, N_BOUNDS (expected));
 
       if (read_all (self, expected->values, N_VALUES (expected) * sizeof (double)) &&
           read_all (self, expected->bounds, N_BOUNDS (expected) * sizeof (double)))
@@ -108,7 +109,7 @@ take_numbers (GBytes *bytes, gsize *n, GError **error)
   if (bytes == NULL)
     return NULL;
 
-  size = g_bytes_get_size (bytes);
+  size = g_bytes_get_size (owned);
   if (size == 0 || size % sizeof (double) != 0)
     {
       fail (error, _("A workload must give an array of at least one double"));
@@ -116,7 +117,7 @@ take_numbers (GBytes *bytes, gsize *n, GError **error)
     }
 
   *n = size / sizeof (double);
-  return g_memdup2 (g_bytes_get_data (bytes, NULL), size);
+  return g_memdup2 (g_bytes_get_data (owned, NULL), size);
 }
 
 static gboolean
@@ -262,8 +263,10 @@ measure (
   guint n_runs = 1;
   gsize n = 0;
 
-  /* Beside a run that long, whatever the reference does only once is too little to matter. */
-  if (self->is_expecting && first > 0.5)
+  /* The reference tunes nothing, so a long first run of its code need not be repeated. */
+  if (first > 0.5 &&
+      (self->is_expecting ||
+       g_strcmp0 (coheriq_workload_get_private (workload)->answered_by, COHERIQ_REFERENCE) == 0))
     spent = samples[n++] = first;
 
   while (n < MAX_SAMPLES && spent < self->budget_seconds * (n < MIN_SAMPLES ? MAX_BUDGETS : 1))
