@@ -7,6 +7,8 @@
 /* JSON that may be damaged or foreign. A member of the wrong type counts as absent, and so does
  * every member of a NULL object. */
 
+gboolean coheriq_json_is_sound (const char *text, gsize length);
+
 JsonObject *coheriq_json_parse (const char *text, gsize length);
 
 char *coheriq_json_to_text (JsonObject *object, gboolean pretty);

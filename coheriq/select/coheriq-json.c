@@ -6,46 +6,17 @@
 
 #include <math.h>
 
-#define MAX_DEPTH 64
-
-/* JSON-GLib's parser recurses without a limit. It also reads comments and single quotes, which
- * could hide brackets from this count, and which JSON does not have. */
-static gboolean
-is_safe_to_parse (const char *text, gsize length)
-{
-  gboolean in_string = FALSE;
-  int depth = 0;
-
-  for (gsize i = 0; i < length && depth >= 0 && depth <= MAX_DEPTH; i++)
-    {
-      if (text[i] == '"')
-        in_string = !in_string;
-      else if (in_string)
-        i += text[i] == '\\';
-      else if (text[i] == '[' || text[i] == '{')
-        depth++;
-      else if (text[i] == ']' || text[i] == '}')
-        depth--;
-      else if (text[i] == '\'' || text[i] == '/' || text[i] == '#')
-        return FALSE;
-    }
-
-  return depth == 0 && !in_string;
-}
-
 /* Returns NULL unless @text is one JSON object. */
 JsonObject *
 coheriq_json_parse (const char *text, gsize length)
 {
   g_autoptr (JsonParser) parser = json_parser_new ();
-  JsonNode *root;
 
-  if (length == 0 || !is_safe_to_parse (text, length) ||
+  if (!coheriq_json_is_sound (text, length) ||
       !json_parser_load_from_data (parser, text, (gssize) length, NULL))
     return NULL;
 
-  root = json_parser_get_root (parser);
-  return root != NULL && JSON_NODE_HOLDS_OBJECT (root) ? json_node_dup_object (root) : NULL;
+  return json_node_dup_object (json_parser_get_root (parser));
 }
 
 /* JSON-GLib leaves the control character 0x1f unescaped, and writes 1e-08 as 1e-08.0. */

@@ -14,6 +14,7 @@ select_sources = files(
   'coheriq-exam.c',
   'coheriq-fields.c',
   'coheriq-helper.c',
+  'coheriq-json-syntax.c',
   'coheriq-json.c',
   'coheriq-launch.c',
   'coheriq-machine.c',

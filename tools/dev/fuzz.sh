@@ -14,7 +14,7 @@ for seeds in "$root"/tests/abuse/fuzz/seeds/*; do
   echo -n "Fuzzing $target: "
   if ! "$tree/tests/abuse/fuzz/fuzz-$target" -seed=1 -max_total_time="${1:-10}" \
     -artifact_prefix="$tree/" "$tree/corpus/$target" "$seeds" > "$tree/$target.log" 2>&1; then
-    tail -n 60 "$tree/$target.log"
+    grep -v "^#[0-9]" "$tree/$target.log"
     exit 1
   fi
   tail -n 1 "$tree/$target.log"
