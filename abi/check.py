@@ -49,7 +49,7 @@ def describe(build: Path, folder: Path) -> list[Path]:
     """Writes the build's counterpart of each baseline into the folder."""
     public = [part for header in find_public_headers() for part in ("--header-file", str(header))]
     public.append("--drop-private-types")
-    libraries = {
+    libraries: dict[str, list[str | Path]] = {
         "libcoheriq-1.abi": [*public, build / "coheriq" / "libcoheriq-1.so"],
         "libcoheriq-kernels-1.abi": [*public, build / "coheriq" / "libcoheriq-kernels-1.so"],
         "layouts.abi": [build_layouts(build, folder)],

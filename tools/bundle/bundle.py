@@ -99,6 +99,11 @@ class Bundle:
             sys.exit(f"Cannot find {', '.join(sorted(set(missing)))}.")
 
         needed = dict(re.findall(r"^\t(\S+) => (.+) \(0x", listing, re.MULTILINE))
+        # The engine opens the loader itself, and a machine may have a driver but no loader.
+        if (self.engines / "kernels" / "vulkan.plugin").exists():
+            folder = run("pkg-config", "--variable=libdir", "vulkan").strip()
+            needed["libvulkan.so.1"] = f"{folder}/libvulkan.so.1"
+
         for name, path in needed.items():
             if not SYSTEM.match(name) and not (self.lib / name).exists():
                 shutil.copy(path, self.lib / name)
@@ -135,7 +140,7 @@ class Bundle:
     def make_relocatable(self) -> None:
         for path in self.find_binaries():
             path.chmod(0o755)
-            run("strip", "--strip-debug", path)
+            run("strip", "--strip-unneeded", path)
             # An RPATH, unlike a RUNPATH, comes before what a cluster's modules put in
             # LD_LIBRARY_PATH.
             rpath = f"$ORIGIN/{os.path.relpath(self.lib, path.parent)}"

@@ -86,7 +86,7 @@ def test_the_gpu_benchmark_runs(node):
     """On whichever device there is. Python and the driver need the system's other libraries."""
     hidden = node.folder / "hidden-glib"
     hidden.mkdir()
-    for path in node.hidden.glob("libg*-2.0.so*"):
+    for path in [*node.hidden.glob("libg*-2.0.so*"), node.hidden / "libvulkan.so.1"]:
         shutil.copy(path, hidden)
 
     command = (sys.executable, node.bundle / "share/coheriq/bench/gpu.py", "--json", "--repeats=1")
