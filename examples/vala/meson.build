@@ -3,9 +3,10 @@ if not have_vala
 endif
 
 hello_vapi = gnome.generate_vapi('hello', sources: hello_gir[0], packages: ['gio-2.0', coheriq_vapi], gir_dirs: gir_dirs)
-hello_vala_deps = [hello_dep, hello_vapi, coheriq_vapi, gio_dep]
+# Nothing can be done about the warnings in the C that valac writes.
+hello_vala_options = {'c_args': '-w', 'dependencies': [hello_dep, hello_vapi, coheriq_vapi, gio_dep]}
 
-runtime_targets += executable('hello-vala', 'main.vala', dependencies: hello_vala_deps)
+runtime_targets += executable('hello-vala', 'main.vala', kwargs: hello_vala_options)
 
 # With this folder in COHERIQ_PLUGIN_PATH, that one is the domain's.
 subdir('hello')

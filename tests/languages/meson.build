@@ -12,7 +12,7 @@ if have_vala
   test('vala', python, args: [pytest_args, files('test_vala.py')], env: test_env, suite: 'languages', kwargs: test_options)
   test(
     'vala-kernels',
-    executable('test-kernels', 'test-kernels.vala', dependencies: [kernels_dep, kernels_vapi, coheriq_vapi, gio_dep]),
+    executable('test-kernels', 'test-kernels.vala', c_args: '-w', dependencies: [kernels_dep, kernels_vapi, coheriq_vapi, gio_dep]),
     env: test_env,
     suite: 'languages',
     kwargs: test_options,

@@ -21,6 +21,7 @@ OPEN_MPI = {
     "OMPI_MCA_plm": "isolated",
     # There may be more ranks than cores.
     "OMPI_MCA_rmaps_base_oversubscribe": "1",
+    "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
     "OMPI_MCA_hwloc_base_binding_policy": "none",
     "OMPI_MCA_mpi_yield_when_idle": "1",
     # The launcher would give ranks a second or two to die.

@@ -17,6 +17,8 @@ vulkan_test_options = test_options + {
 validate = is_sanitized ? '' : 'validate,'
 vulkan_env = test_env
 vulkan_env.set('COHERIQ_TEST_VALIDATE', validate)
+# Newer validation layers follow a shader's accesses only when asked to.
+vulkan_env.set('VK_KHRONOS_VALIDATION_SYNCVAL_SHADER_ACCESSES_HEURISTIC', 'true')
 
 # Mesa caches compiled shaders only if the folder is there.
 run_command('mkdir', '-p', test_variables['XDG_CACHE_HOME'], check: true)

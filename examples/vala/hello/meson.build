@@ -1,4 +1,4 @@
 runtime_targets += [
-  shared_module('whisper', 'whisper.vala', dependencies: hello_vala_deps),
+  shared_module('whisper', 'whisper.vala', kwargs: hello_vala_options),
   fs.copyfile('whisper.plugin'),
 ]
