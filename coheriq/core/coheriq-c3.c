@@ -67,6 +67,23 @@ list_heads (const Queue *queues, guint n_queues)
   return g_strjoinv (", ", (GStrv) names->pdata);
 }
 
+void
+coheriq_c3_refuse_repeat (const char *engine, const char *base, GError **error)
+{
+  g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_INHERITANCE,
+               _("Engine “%s” lists the base “%s” twice"), engine, base);
+}
+
+/* @stuck lists the engines that wait for each other. */
+void
+coheriq_c3_refuse_order (const char *engine, const char *stuck, GError **error)
+{
+  g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_INHERITANCE,
+               _("The bases of engine “%s” have no consistent order: none of %s can come next. "
+                 "List each engine before its own bases"),
+                  engine, stuck);
+}
+
 static gboolean
 check_distinct (const CoheriqEngineRecord *engine, GPtrArray *bases, GError **error)
 {
@@ -77,8 +94,7 @@ check_distinct (const CoheriqEngineRecord *engine, GPtrArray *bases, GError **er
 
       if (g_ptr_array_find (bases, base, &first) && first != i)
         {
-          g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_INHERITANCE,
-                       _("Engine “%s” lists the base “%s” twice"), engine->name, base->name);
+          coheriq_c3_refuse_repeat (engine->name, base->name, error);
           return FALSE;
         }
     }
@@ -125,10 +141,7 @@ coheriq_c3_linearize (const CoheriqEngineRecord *engine, GPtrArray *bases, GErro
   stuck = list_heads (queues, n_queues);
   if (*stuck != '\0')
     {
-      g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_INHERITANCE,
-                   _("The bases of engine “%s” have no consistent order: none of %s can come "
-                      "next. List each engine before its own bases"),
-                      engine->name, stuck);
+      coheriq_c3_refuse_order (engine->name, stuck, error);
       return NULL;
     }
 

@@ -3,6 +3,7 @@
 #include "config.h"
 
 #include "coheriq-activation.h"
+#include "coheriq-c3-private.h"
 #include "coheriq-catalog-private.h"
 #include "coheriq-engine-info-private.h"
 #include "coheriq-limits-private.h"
@@ -74,6 +75,43 @@ blame_base (CoheriqEngineInfo *info, const char *name, const CoheriqEngineInfo *
                  _("Its base “%s” is broken: %s"), name, base->problem->message);
 }
 
+static void
+add_with_ancestors (CoheriqCatalog *self, const char *name, GHashTable *names)
+{
+  CoheriqEngineInfo *info = g_hash_table_lookup (self->chosen, name);
+
+  if (!g_hash_table_add (names, (gpointer) name) || info == NULL)
+    return;
+
+  for (const char *const *base = coheriq_engine_info_get_bases (info); *base != NULL; base++)
+    add_with_ancestors (self, *base, names);
+}
+
+/* Gives @info, whose bases are sound, a problem if one of them is repeated or comes before its own
+ * descendant. Any other conflict shows only on loading, since code may list further bases. */
+static void
+check_order (CoheriqCatalog *self, CoheriqEngineInfo *info)
+{
+  const char *const *bases = coheriq_engine_info_get_bases (info);
+  g_autoptr (GHashTable) later = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (guint i = g_strv_length ((GStrv) bases); i > 1 && info->problem == NULL; i--)
+    {
+      const char *base = bases[i - 2];
+
+      add_with_ancestors (self, bases[i - 1], later);
+
+      if (g_strv_contains (bases + i - 1, base))
+        coheriq_c3_refuse_repeat (info->name, base, &info->problem);
+      else if (g_hash_table_contains (later, base) || g_str_equal (base, COHERIQ_REFERENCE))
+        {
+          g_autofree char *stuck = g_strjoinv (", ", (GStrv) bases + i - 2);
+
+          coheriq_c3_refuse_order (info->name, stuck, &info->problem);
+        }
+    }
+}
+
 /* Gives @info a problem if its bases have one. Returns the length of its longest chain of bases,
  * which it remembers in @depths. */
 static guint
@@ -97,6 +135,8 @@ check_bases (CoheriqCatalog *self, CoheriqEngineInfo *info, GHashTable *depths)
       if (base_depth != VISITING)
         depth = MAX (depth, base_depth + 1);
     }
+
+  check_order (self, info);
 
   g_hash_table_insert (depths, info, GUINT_TO_POINTER (depth));
   return depth;

@@ -66,6 +66,9 @@ BROKEN_FILES = {
     "hybrid of nothing": ([NAMED, HYBRID], "no X-Coheriq-Bases"),
     "missing base": ([NAMED, HYBRID, "X-Coheriq-Bases=left;gone"], "“gone” is not installed"),
     "own base": ([NAMED, HYBRID, "X-Coheriq-Bases=bad"], "cycle"),
+    "repeated base": ([NAMED, HYBRID, "X-Coheriq-Bases=left;right;left"], "“left” twice"),
+    "base before heir": ([NAMED, HYBRID, "X-Coheriq-Bases=base;fickle;diamond"], "no consistent"),
+    "reference first": ([NAMED, HYBRID, "X-Coheriq-Bases=reference;base"], "no consistent"),
     "many bases": ([NAMED, HYBRID, "X-Coheriq-Bases=" + "left;" * 65], "limit of 64"),
 }
 
