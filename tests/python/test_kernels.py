@@ -237,3 +237,59 @@ def test_a_long_call_releases_the_gil():
     while worker.is_alive():
         seen.add(tuple(out[::499, 0].tolist()))
     assert seen - {(0, 0), (500, 500)}
+
+
+@pytest.mark.parametrize("case", sorted(CASES.keys() - {"spectrogram", "sum", "max", "potential"}))
+@pytest.mark.parametrize("form", ["contiguous", "array"])
+def test_ready_arguments_are_not_converted(case, form, monkeypatch):
+    kernel, formula, shapes, takes_complex = CASES[case]
+    shapes = [(7,)] if case == "cumsum" else shapes
+    inputs = [sample(shape, "c8" if takes_complex else "f4") for shape in shapes]
+    given = [FORMS[form](x) for x in inputs]
+    out = FORMS[form](numpy.zeros_like(numpy.array(kernel(*given), ndmin=1)))
+
+    monkeypatch.delattr(kernels, "operand")
+    monkeypatch.delattr(kernels, "promote")
+    assert_right(kernel(*given), formula, inputs)
+    if case not in SCALAR_CASES:
+        assert kernel(*given, out=out) is out
+        assert_right(out, formula, inputs)
+
+
+def test_a_call_keeps_no_argument_however_it_ends():
+    x = numpy.ones(4)
+    original = weakref.ref(x)
+    assert kernels.axpy(2**70, x, x) is x
+    assert kernels.axpy(1, x, x) is x
+    assert_array_equal(kernels.multiply(x, x.astype("f4")), [2.0**142] * 4)
+    kernels.axpb(1, x[1:], 0, out=x[:-1])
+    with pytest.raises(ValueError, match="“b” is too large"):
+        kernels.axpb(1, x, 10**400)
+    with pytest.raises(ValueError, match="“y” is read-only"):
+        kernels.axpy(1, x, read_only(x))
+    with pytest.raises(TypeError, match="mask"):
+        kernels.abs2(x, out=numpy.ma.zeros(4))
+    with pytest.raises(ValueError):
+        kernels.abs2(x, out=x[1:].copy())
+    del x
+    assert original() is None
+
+
+def test_an_array_converts_to_a_number_by_its_value():
+    digits = numpy.frombuffer(b"12345678")
+    assert (float(kernels.asarray(digits)), int(kernels.asarray(digits))) == (digits[0], 0)
+    assert complex(kernels.fft([2j])) == 2j
+    with pytest.raises(TypeError):
+        float(kernels.asarray(numpy.frombuffer(b"12345678" * 2)))
+
+    squares = kernels.abs2([[1, 2], [3, 4]])
+    assert (9 in squares, 3 in squares) == (True, False)
+
+
+@pytest.mark.parametrize("shape", [(0, 3), (1, 3), (2, 3), (2, 0)])
+@pytest.mark.parametrize(("whole", "part"), [(1, 1j), (1j, 1)])
+def test_a_row_of_another_type_multiplies_any_matrix(shape, whole, part):
+    matrix = numpy.full(shape, 2 * whole)
+    for row in (numpy.full(shape[1], 3 * part), numpy.full((1, shape[1]), 3 * part)):
+        assert_array_equal(kernels.multiply(matrix, row), matrix * row)
+        assert_array_equal(kernels.multiply(row, matrix), matrix * row)

@@ -124,6 +124,19 @@ class Array(_kernels.Storage, NDArrayOperatorsMixin):
     def __bool__(self) -> bool:
         return bool(self[...])
 
+    # Without these, Python would read the bytes of the buffer as the digits of a number.
+    def __float__(self) -> float:
+        return float(self[...])
+
+    def __int__(self) -> int:
+        return int(self[...])
+
+    def __complex__(self) -> complex:
+        return complex(self[...])
+
+    def __contains__(self, value: object) -> bool:
+        return value in self[...]
+
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or not hasattr(numpy.ndarray, name):
             raise AttributeError(f"'Array' object has no attribute {name!r}", name=name, obj=self)

@@ -19,6 +19,9 @@ from ._errors import from_gerror
 gi.require_version("CoheriqKernels", "1")
 from gi.repository import CoheriqKernels  # noqa: E402
 
+# Looking a name up in an introspected module costs more than a small kernel does.
+_LibraryArray = CoheriqKernels.Array
+
 Out = TypeVar("Out", bound=Array | NDArray[Any])
 
 
@@ -43,6 +46,7 @@ def _translate(domain: str, code: int, message: str) -> BaseException:
 
 
 _kernels.configure(Array, _translate)
+_kernels.configure_direct(numpy.ndarray, _OverlapError)
 
 
 def _code_for(dtype: numpy.dtype[Any]) -> int:
@@ -75,7 +79,7 @@ def operand(x: Any, flatten: bool = False) -> Array:
         return array
     if isinstance(x, Array):
         return x
-    if isinstance(x, CoheriqKernels.Array):
+    if isinstance(x, _LibraryArray):
         return _kernels.wrap(x.__gpointer__)
 
     _refuse_masked(x)
@@ -126,7 +130,7 @@ def integer(value: Any, name: str, first: int, last: int) -> int:
 
 def output(out: Any, name: str) -> Array | None:
     """Returns the array through which a kernel can write `out`, or None if it needs a copy."""
-    if isinstance(out, Array | CoheriqKernels.Array):
+    if isinstance(out, Array | _LibraryArray):
         return operand(out)
     if not isinstance(out, numpy.ndarray):
         raise TypeError(

@@ -20,6 +20,7 @@ from numpy.typing import ArrayLike
 from . import _kernels
 from ._array import COMPLEX, DOUBLE, Array
 from ._core import _
+from ._kernels import direct
 from ._operands import Out, cast, integer, operand, output, promote, real, run, store, update
 
 __all__ = [
@@ -48,6 +49,9 @@ __all__ = [
 ]
 __coheriq_domain__ = "kernels"
 
+# Most calls need no conversion, so a function tries `direct` first, which gives None for the rest.
+# extension/direct.c lists the letters of its signatures.
+
 
 def asarray(x: ArrayLike) -> Array:
     """Returns x as an array of the active engine: shared if that is host memory, else a copy."""
@@ -66,11 +70,17 @@ def asarray(x: ArrayLike) -> Array:
 
 def gemv(a: ArrayLike, x: ArrayLike, *, out: Out | None = None) -> Array | Out:
     """Multiplies a matrix by a vector."""
+    result: Array | Out | None = direct(_kernels.gemv, "aao", a, x, out)
+    if result is not None:
+        return result
     return run(_kernels.gemv, out, *promote(a, x))
 
 
 def gemm(a: ArrayLike, b: ArrayLike, *, out: Out | None = None) -> Array | Out:
     """Multiplies two matrices."""
+    result: Array | Out | None = direct(_kernels.gemm, "aao", a, b, out)
+    if result is not None:
+        return result
     return run(_kernels.gemm, out, *promote(a, b))
 
 
@@ -78,22 +88,29 @@ def axpb(
     a: SupportsFloat, x: ArrayLike, b: SupportsFloat, *, out: Out | None = None
 ) -> Array | Out:
     """Computes a·x + b, for real numbers a and b."""
+    result: Array | Out | None = direct(_kernels.axpb, "nano", a, x, b, out)
+    if result is not None:
+        return result
     return run(_kernels.axpb, out, real(a, "a"), operand(x), real(b, "b"))
 
 
 def axpy(a: SupportsFloat, x: ArrayLike, y: Out) -> Out:
     """Adds a·x to y, in place and in y's type, and returns y."""
-    update(real(a, "a"), operand(x), y)
+    if direct(_kernels.axpy, "nau", a, x, y) is None:
+        update(real(a, "a"), operand(x), y)
     return y
 
 
 def multiply(x: ArrayLike, y: ArrayLike, *, out: Out | None = None) -> Array | Out:
     """Multiplies element by element. Either factor may be one row, which is used for every row."""
+    result: Array | Out | None = direct(_kernels.multiply, "aao", x, y, out)
+    if result is not None:
+        return result
     first, second = operand(x), operand(y)
     if first._code != second._code:
         code = first._code | second._code
         # A real factor can stay real if the complex one has the result's shape.
-        first, second = sorted((first, second), key=lambda a: (a.ndim, a.size, a._code))[::-1]
+        second, first = sorted((first, second), key=lambda a: (a.ndim, len(a) != 1, a._code))
         may_stay_real = first._code & COMPLEX and not second._code & COMPLEX
         first, second = cast(first, code), cast(second, code & DOUBLE if may_stay_real else code)
     return run(_kernels.multiply, out, first, second)
@@ -101,11 +118,17 @@ def multiply(x: ArrayLike, y: ArrayLike, *, out: Out | None = None) -> Array | O
 
 def abs2(x: ArrayLike, *, out: Out | None = None) -> Array | Out:
     """Computes |x|², which is real."""
+    result: Array | Out | None = direct(_kernels.abs2, "ao", x, out)
+    if result is not None:
+        return result
     return run(_kernels.abs2, out, operand(x))
 
 
 def log(x: ArrayLike, floor: SupportsFloat = 0, *, out: Out | None = None) -> Array | Out:
     """Computes the natural logarithm of the larger of x and floor."""
+    result: Array | Out | None = direct(_kernels.log, "ano", x, floor, out)
+    if result is not None:
+        return result
     return run(_kernels.log, out, operand(x), real(floor, "floor"))
 
 
@@ -116,6 +139,9 @@ def sum(x: ArrayLike) -> Any:
 
 def dot(x: ArrayLike, y: ArrayLike) -> Any:
     """Returns Σ x·y of two vectors, with no conjugation, as a `float` or a `complex`."""
+    result = direct(_kernels.dot, "vv", x, y)
+    if result is not None:
+        return result
     first, second = promote(x, y)
     if len(first.shape) != 1 or len(second.shape) != 1:
         raise ValueError(_("dot takes two vectors; gemv and gemm multiply matrices"))
@@ -129,6 +155,9 @@ def max(x: ArrayLike) -> float:
 
 def cumsum(x: ArrayLike, *, out: Out | None = None) -> Array | Out:
     """Computes the running sums of all the elements, as a vector."""
+    result: Array | Out | None = direct(_kernels.cumsum, "vo", x, out)
+    if result is not None:
+        return result
     array = operand(x, True)
     if array.ndim == 1:
         return run(_kernels.cumsum, out, array)
@@ -148,6 +177,9 @@ def laplacian(
     x: ArrayLike, a: SupportsFloat = 1, b: SupportsFloat = 0, *, out: Out | None = None
 ) -> Array | Out:
     """Computes a·∇²x + b·x on a grid of unit spacing. A missing neighbour takes the edge value."""
+    result: Array | Out | None = direct(_kernels.laplacian, "anno", x, a, b, out)
+    if result is not None:
+        return result
     return run(_kernels.laplacian, out, operand(x), real(a, "a"), real(b, "b"))
 
 
@@ -165,16 +197,25 @@ def _complex(x: ArrayLike) -> Array:
 
 def fft(x: ArrayLike, *, out: Out | None = None) -> Array | Out:
     """Computes the discrete Fourier transform of each row, as `numpy.fft.fft` does."""
+    result: Array | Out | None = direct(_kernels.fft, "co", x, out)
+    if result is not None:
+        return result
     return run(_kernels.fft, out, _complex(x))
 
 
 def ifft(x: ArrayLike, *, out: Out | None = None) -> Array | Out:
     """Computes the inverse transform of each row, as `numpy.fft.ifft` does."""
+    result: Array | Out | None = direct(_kernels.ifft, "co", x, out)
+    if result is not None:
+        return result
     return run(_kernels.ifft, out, _complex(x))
 
 
 def rfft(x: ArrayLike, *, out: Out | None = None) -> Array | Out:
     """Computes the half spectrum of each real row, as `numpy.fft.rfft` does."""
+    result: Array | Out | None = direct(_kernels.rfft, "ao", x, out)
+    if result is not None:
+        return result
     return run(_kernels.rfft, out, operand(x))
 
 

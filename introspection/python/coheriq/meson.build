@@ -18,6 +18,7 @@ package_sources = [
   '_names.py',
   '_operands.py',
   '_origin.py',
+  '_settling.py',
   '_source.py',
   '_vfuncs.py',
   '_workload.py',
@@ -55,7 +56,10 @@ install_data(
 
 foreach name, extension : {
   '_dispatch': {'sources': files('../extension/dispatch.c', '../extension/forwarder.c'), 'dependency': coheriq_dep},
-  '_kernels': {'sources': files('../extension/buffer.c', '../extension/kernels.c', '../extension/storage.c'), 'dependency': kernels_dep},
+  '_kernels': {
+    'sources': files('../extension/buffer.c', '../extension/direct.c', '../extension/kernels.c', '../extension/storage.c'),
+    'dependency': kernels_dep,
+  },
   '_command': {'sources': files('../extension/command.c'), 'dependency': command_dep},
 }
   runtime_targets += py.extension_module(

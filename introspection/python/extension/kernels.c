@@ -173,6 +173,8 @@ static PyMethodDef functions[] = {
   { "borrow", storage_borrow, METH_O },
   { "allocate", storage_allocate, METH_VARARGS },
   { "wrap", storage_wrap, METH_O },
+  { "configure_direct", direct_configure, METH_VARARGS },
+  { "direct", (PyCFunction) (GCallback) direct_call, METH_FASTCALL },
   { "gemv", call_gemv, METH_VARARGS },
   { "gemm", call_gemm, METH_VARARGS },
   { "axpb", call_axpb, METH_VARARGS },

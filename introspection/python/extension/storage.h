@@ -49,3 +49,6 @@ PyObject *storage_configure (PyObject *module, PyObject *args);
 PyObject *storage_borrow (PyObject *module, PyObject *exporter);
 PyObject *storage_allocate (PyObject *module, PyObject *args);
 PyObject *storage_wrap (PyObject *module, PyObject *capsule);
+
+PyObject *direct_configure (PyObject *module, PyObject *args);
+PyObject *direct_call (PyObject *module, PyObject *const *args, Py_ssize_t n_args);
