@@ -8,6 +8,7 @@
 #include "coheriq-discovery.h"
 #include "coheriq-loader-private.h"
 #include "coheriq-names-private.h"
+#include "coheriq-source-private.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -45,7 +46,15 @@ scan (const char *name, GError **error)
     }
 
   description = coheriq_description_find (name, error);
-  return description != NULL ? coheriq_catalog_new (name, description->version, NULL) : NULL;
+  if (description == NULL)
+    return NULL;
+
+  /* Loading this domain would bring in Python's source, so its engines are installed too. If that
+   * fails, the plugin files are still worth listing. */
+  if (description->python_module != NULL)
+    coheriq_source_for_loader ("python3", NULL);
+
+  return coheriq_catalog_new (name, description->version, NULL);
 }
 
 /**

@@ -36,6 +36,26 @@ def _enable(domain: str, engine: str, *, is_last_try: bool) -> None:
             raise pytest.UsageError(f"--coheriq-engine {domain}={engine}: {error}") from error
 
 
+def _variable_of(domain: str) -> str | None:
+    from coheriq._core import Coheriq, GLib
+
+    try:
+        return str(Coheriq.get_engine_variable(domain))
+    except GLib.Error:
+        return None
+
+
+def _export(config: pytest.Config, domain: str) -> None:
+    """Keeps the processes that tests start from passing on the reference, unnoticed."""
+    import coheriq
+
+    variable, engine = _variable_of(domain), coheriq.active_engine(domain)
+    if variable is not None and engine is not None:
+        patch = pytest.MonkeyPatch()
+        patch.setenv(variable, engine)
+        config.add_cleanup(patch.undo)
+
+
 def _request(config: pytest.Config, texts: list[str]) -> None:
     choices = config.stash[_choices] = {}
     for text in texts:
@@ -74,19 +94,15 @@ def pytest_report_header(config: pytest.Config) -> list[str]:
 def pytest_collection_modifyitems(config: pytest.Config) -> None:
     for domain, engine in config.stash[_choices].items():
         _enable(domain, engine, is_last_try=True)
+        _export(config, domain)
 
 
 def _runs_on(domain: str, engine: str) -> bool:
-    from coheriq._core import Coheriq, GLib
-
     import coheriq
     from coheriq import _dispatch
 
     if coheriq.active_engine(domain) is None:
-        try:
-            variable = Coheriq.get_engine_variable(domain)
-        except GLib.Error:
-            variable = None
+        variable = _variable_of(domain)
         if variable is not None and os.environ.get(variable):
             coheriq.enable_engine(domain, os.environ[variable])
 

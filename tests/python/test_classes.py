@@ -137,3 +137,36 @@ def test_an_immutable_class_is_refused(name):
     with pytest.raises(coheriq.CoheriqTypeError, match="immutable"):
         domain.acceleration_candidate(dict)
     assert domain.acceleration_candidate("dict")(lambda: {}).__name__ == "<lambda>"
+
+
+def test_a_bare_new_works_under_a_factory(name):
+    domain = AccelerationDomain(name)
+
+    @domain.acceleration_candidate
+    class Strict:
+        def __init__(self, value):
+            self.value = value
+
+    @domain.acceleration_candidate
+    class Lenient:
+        def __init__(self, value=0):
+            self.value = value
+
+    class Child(Lenient):
+        pass
+
+    domain.materialize()
+    engine = AccelerationEngine(domain, "wrapping")
+    engine.override("Strict")(lambda value: engine.next_implementation("Strict")(value + 1))
+    engine.override("Lenient")(lambda *args: engine.next_implementation("Lenient")(*args))
+    engine.materialize()
+    coheriq.enable_engine(domain, engine)
+
+    assert (Strict(1).value, vars(Strict.__new__(Strict))) == (2, {})
+    with pytest.raises(TypeError, match="value"):
+        Strict()
+
+    # The second object tends to get the address of the first, whose `__init__` is never called.
+    for value in range(20):
+        Lenient.__new__(Lenient)
+        assert Child(value).value == value

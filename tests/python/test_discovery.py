@@ -111,3 +111,58 @@ def test_a_description_leads_to_a_python_domain(importable, name):
     assert f"{name}_lib" not in sys.modules
     coheriq.enable_engine(name, "reference")
     assert f"{name}_lib" in sys.modules
+
+
+def test_an_engine_can_be_imported_again_while_its_error_is_kept(importable, library):
+    code = f"""
+        import coheriq
+        engine = coheriq.AccelerationEngine("{library.name}", "fast")
+        engine.override("NAME")(lambda: ["fast"])
+        engine.materialize()
+    """
+    importable.write(f"{library.name}_fast.py", code.replace("NAME", "misspelt"))
+    with pytest.raises(coheriq.CoheriqEngineError) as caught:
+        __import__(f"{library.name}_fast")
+
+    importable.write(f"{library.name}_fast.py", code.replace("NAME", "first"))
+    __import__(f"{library.name}_fast")
+    coheriq.enable_engine(library, "fast")
+    assert library.first() == ["fast"]
+    assert "misspelt" in str(caught.value)
+
+
+def test_an_import_and_an_activation_that_need_each_other_do_not_hang(sandbox):
+    sandbox.write(
+        "lib.py",
+        """
+        import coheriq, threading
+        importing, loading = threading.Event(), threading.Event()
+        domain = coheriq.AccelerationDomain("lib", env_prefix="LIB")
+        who = domain.acceleration_candidate("who")(lambda: "reference")
+        domain.materialize()
+        """,
+    )
+    sandbox.write("table.py", "import lib; lib.importing.set(); lib.loading.wait(); lib.who()")
+    engine = """
+        import coheriq, lib
+        lib.loading.set()
+        import table
+        coheriq.AccelerationEngine("lib", "fast").materialize()
+    """
+    sandbox.entry_point("lib", "fast", "lib_fast", engine)
+    program = """
+        import contextlib, coheriq, lib, threading
+
+        def attempt(function, *args):
+            with contextlib.suppress(coheriq.CoheriqError):
+                function(*args)
+
+        thread = threading.Thread(target=attempt, args=(__import__, "table"))
+        thread.start()
+        lib.importing.wait()
+        attempt(lib.who)
+        thread.join()
+        print(coheriq.active_engine("lib"))
+    """
+    # The thread that closes the cycle gives way, with an error or with a half-imported module.
+    assert sandbox.python(program, LIB_ENGINE="fast").lines in (["fast"], ["None"])

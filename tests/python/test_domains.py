@@ -217,3 +217,16 @@ def test_an_override_called_directly_settles_nothing(library):
     layer(library, "base")
     assert layer(library, "top", ["base"]).next_implementation("first")() == ["base", "reference"]
     assert coheriq.active_engine(library) is None
+
+
+def test_a_refused_engine_gives_way_to_a_corrected_one(library):
+    refused = AccelerationEngine(library, "fast", ["absent"])
+    with pytest.raises(coheriq.CoheriqEngineInheritanceError) as caught:
+        refused.materialize()
+    assert caught.exconly().startswith("coheriq.CoheriqEngineInheritanceError: ")
+
+    AccelerationEngine(library, "fast").materialize()
+    for again in (refused.materialize, lambda: AccelerationEngine(library, "fast")):
+        with pytest.raises(coheriq.CoheriqEngineError, match="already has an engine"):
+            again()
+    assert coheriq.available_engines(library) == ("reference", "fast")

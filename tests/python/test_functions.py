@@ -4,6 +4,7 @@
 import asyncio
 import copy
 import doctest
+import functools
 import importlib
 import inspect
 import pickle
@@ -215,3 +216,18 @@ def test_importing_the_package_is_light(sandbox):
         print({"numpy", "importlib.metadata", "coheriq._command"} & set(sys.modules))
     """
     assert sandbox.python(program).lines == ["set()"]
+
+
+def test_the_methods_of_an_inner_decorator_stay(name):
+    domain = AccelerationDomain(name)
+
+    @domain.acceleration_candidate
+    @functools.cache
+    def square(x):
+        return x * x
+
+    domain.materialize()
+    assert (square(3), square(3), square.cache_info().hits) == (9, 9, 1)
+    square.cache_clear()
+    assert square.cache_info().currsize == 0
+    assert not hasattr(square, "absent")

@@ -112,3 +112,15 @@ def test_a_running_interpreter_is_left_alone(sandbox, use):
     )
     done = sandbox.python(f"import builtins, sys\n{use}\n{check}", "argument", HELLO_ENGINE="py")
     assert done.lines == ["Python greets you", "['argument'] False False"]
+
+
+def test_a_python_domain_is_listed_with_its_entry_points(sandbox):
+    sandbox.write("plugins/lib/lib.domain", "[Domain]\nPython-Module=never_imported\n")
+    sandbox.entry_point("lib", "fast", "lib_fast", "raise SystemExit")
+    sandbox.write(
+        "plugins/lib/mine.plugin",
+        "[Plugin]\nX-Coheriq-Engine=mine\nX-Coheriq-Bases=fast\nX-Coheriq-Hybrid=true\n",
+    )
+    (domain,) = json.loads(sandbox.run("coheriq", "list", "--json", "lib").stdout)["domains"]
+    statuses = {engine["name"]: engine["status"] for engine in domain["engines"]}
+    assert statuses == {"reference": "ok", "fast": "ok", "mine": "ok"}

@@ -83,3 +83,18 @@ def test_a_suite_fails_without_its_engine(sandbox, choice, message):
     install(sandbox)
     sandbox.write("test_it.py", "def test_nothing(): pass")
     assert message in run_suite(sandbox, f"--coheriq-engine={choice}", status=4).stderr
+
+
+def test_the_processes_of_a_suite_get_its_engine(sandbox):
+    install(sandbox)
+    sandbox.write(
+        "test_it.py",
+        """
+        import multiprocessing, mylib
+
+        def test_worker():
+            with multiprocessing.get_context("spawn").Pool(1) as pool:
+                assert pool.apply(eval, ["__import__('mylib').who()"]) == "fast"
+        """,
+    )
+    assert "1 passed" in run_suite(sandbox, "--coheriq-engine=mylib=fast").stdout

@@ -4,9 +4,11 @@
 from typing import Final
 
 from ._core import Coheriq
+from ._domain import domains
 from ._engine import AccelerationEngine
 from ._errors import CoheriqEngineNotFoundError, call
 from ._names import DomainLike, domain_name, engine_name
+from ._settling import settle
 
 REFERENCE: Final = "reference"
 """The name of a domain's own implementation."""
@@ -27,7 +29,8 @@ def enable_engine(domain: DomainLike, engine: str | AccelerationEngine | type) -
         CoheriqUserError: there is no such domain or engine.
     """
     name = domain_name(domain)
-    call(Coheriq.enable_engine, name, engine_name(engine, name, CoheriqEngineNotFoundError))
+    run = settle if name in domains else call
+    run(Coheriq.enable_engine, name, engine_name(engine, name, CoheriqEngineNotFoundError))
 
 
 def available_engines(domain: DomainLike) -> tuple[str, ...]:

@@ -12,6 +12,7 @@ from ._dispatch import Forwarder
 from ._errors import CoheriqDomainError, CoheriqEngineError, CoheriqTypeError, call, check_text
 from ._helper import watch_package
 from ._origin import Origin
+from ._settling import settle
 
 Function = Callable[..., Any]
 
@@ -121,9 +122,9 @@ class Candidate:
                 )
             )
         if self.domain in requested_engines:
-            call(Coheriq.enable_engine, self.domain, requested_engines[self.domain])
+            settle(Coheriq.enable_engine, self.domain, requested_engines[self.domain])
 
-        target = self._implementation_of(call(Coheriq.find_owner, self.domain, self.name))
+        target = self._implementation_of(settle(Coheriq.find_owner, self.domain, self.name))
         self.forwarder._target = target
         return target
 

@@ -3,6 +3,7 @@
 
 import copyreg
 import functools
+import threading
 from typing import TYPE_CHECKING, Any
 
 from ._core import _
@@ -13,8 +14,14 @@ if TYPE_CHECKING:
 
     from ._candidate import Candidate
 
-# The ids of objects that a factory has just built, and whose `__init__` must not run again.
-_finished: set[int] = set()
+
+class _Finished(threading.local):
+    """Holds the object that a factory has just built, and whose `__init__` must not run again."""
+
+    instance: object = None
+
+
+_finished = _Finished()
 
 
 class Interceptor:
@@ -108,6 +115,10 @@ class _Constructor:
         if isinstance(getattr(target, "__self__", None), Interceptor):
             return interceptor.allocate(cls, args, kwargs)
 
+        # This is `cls.__new__(cls)`, whose caller goes on to fill in the reference's state.
+        if not args and not kwargs and self._needs_arguments:
+            return interceptor.allocate(cls, args, kwargs)
+
         # Python goes on to call `__init__` on any instance of the class that we return.
         if isinstance(target, type) and cls in target.__mro__:
             derived: Any = target
@@ -117,6 +128,16 @@ class _Constructor:
         if cls in type(instance).__mro__:
             _skip_next_init(instance)
         return instance
+
+    @functools.cached_property
+    def _needs_arguments(self) -> bool:
+        try:
+            self.__signature__.bind(self._owner)
+        except TypeError:
+            return True
+        except ValueError:
+            pass
+        return False
 
     @property
     def __signature__(self) -> "inspect.Signature":
@@ -152,8 +173,8 @@ def _skip_next_init(instance: object) -> None:
 
         @functools.wraps(cls.__init__)
         def __init__(self: object, /, *args: Any, **kwargs: Any) -> None:
-            if id(self) in _finished:
-                _finished.discard(id(self))
+            if self is _finished.instance:
+                _finished.instance = None
             elif own is not None:
                 own(self, *args, **kwargs)
             else:
@@ -162,4 +183,4 @@ def _skip_next_init(instance: object) -> None:
         vars(__init__)["_coheriq_guards"] = cls
         cls.__init__ = __init__
 
-    _finished.add(id(instance))
+    _finished.instance = instance

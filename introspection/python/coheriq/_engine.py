@@ -64,13 +64,14 @@ class AccelerationEngine:
         self._overrides: dict[str, tuple[Callable[..., Any], Origin]] = {}
         self._hooks: dict[int, tuple[Callable[[], object], Origin]] = {}
         self._builder: Any = None
+        self._was_refused = False
         names = base_names(bases, self._domain)
 
         earlier = _engines.get(self._coheriq_identity)
-        if earlier is not None and not self._origin.reruns(earlier._origin):
+        if earlier and not (earlier._was_refused or self._origin.reruns(earlier._origin)):
             earlier = None
         if earlier is not None and earlier._materialized_by is None:
-            # Its import failed half way. Dropping the builder frees the name.
+            # It was refused, or its import failed half way. Dropping the builder frees the name.
             earlier._builder = None
             earlier = None
 
@@ -92,6 +93,13 @@ class AccelerationEngine:
     def name(self) -> str:
         """The engine's name."""
         return self._name
+
+    def _get_builder(self) -> Any:
+        if self._builder is None:
+            raise CoheriqEngineError(
+                _("Domain “%s” already has an engine called “%s”") % self._coheriq_identity
+            )
+        return self._builder
 
     def _candidates(self) -> dict[str, Candidate]:
         if self._domain not in domains:
@@ -122,7 +130,7 @@ class AccelerationEngine:
         candidates = self._candidates()
         origin = Origin()
         if name not in self._overrides or not origin.reruns(self._overrides[name][1]):
-            call(self._builder.add_override, name)
+            call(self._get_builder().add_override, name)
 
         self._overrides[name] = (implementation, origin)
         candidates[name].overrides[self._name] = implementation
@@ -165,7 +173,7 @@ class AccelerationEngine:
         elif self._materialized_by is not None:
             raise CoheriqEngineError(_("Engine “{}” is already materialized").format(self._name))
         else:
-            self._builder.set_hook(stage, self._run_hook, stage)
+            self._get_builder().set_hook(stage, self._run_hook, stage)
 
         self._hooks[stage] = (function, origin)
         return function
@@ -180,6 +188,11 @@ class AccelerationEngine:
         """Ends the overriding, loads the bases, and makes the engine available to enable."""
         origin = Origin()
         if not origin.reruns(self._materialized_by):
-            call(self._builder.materialize)
+            try:
+                call(self._get_builder().materialize)
+            except CoheriqEngineError:
+                self._was_refused = self._materialized_by is None
+                raise
+        self._was_refused = False
         self._materialized_by = origin
         note_engine(self._domain, self._name, origin.module, auto=self._allows_auto)

@@ -44,6 +44,11 @@ class CoheriqTypeError(CoheriqUserError, TypeError):
     """An argument has the wrong type."""
 
 
+# Tracebacks and pickles name them as users import them.
+for _class in list(vars().values()):
+    if isinstance(_class, type) and issubclass(_class, CoheriqError):
+        _class.__module__ = "coheriq"
+
 CORE_ERRORS = "coheriq-error-quark"
 PYTHON_ERRORS = "coheriq-python-error-quark"
 
@@ -104,6 +109,8 @@ def call(function: Callable[..., Any], *args: object) -> Any:
         return function(*args)
     except GLib.Error as error:
         exception = from_gerror(error.domain, error.code, error.message)
+    # The traceback must not keep a builder, which holds its name for as long as it lives.
+    del function
     raise exception
 
 

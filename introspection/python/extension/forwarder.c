@@ -90,12 +90,20 @@ set_target (PyObject *object, PyObject *target, void *unused)
   return 0;
 }
 
+/* Borrows the reference, if it is loaded. */
+static PyObject *
+peek_reference (PyObject *object)
+{
+  PyObject *dict = ((Forwarder *) object)->dict;
+
+  return dict != NULL ? PyDict_GetItemString (dict, "__wrapped__") : NULL;
+}
+
 /* With this, inspect, doctest, Sphinx and mock take it for a function. */
 static PyObject *
 get_class (PyObject *object, void *unused)
 {
-  PyObject *dict = ((Forwarder *) object)->dict;
-  PyObject *wrapped = dict != NULL ? PyDict_GetItemString (dict, "__wrapped__") : NULL;
+  PyObject *wrapped = peek_reference (object);
 
   return Py_NewRef (wrapped != NULL && PyFunction_Check (wrapped) ? &PyFunction_Type
                                                                   : Py_TYPE (object));
@@ -124,6 +132,7 @@ forwarder_getattro (PyObject *object, PyObject *name)
     "__globals__",  "__kwdefaults__", "__wrapped__",
   };
   PyObject *value = PyObject_GenericGetAttr (object, name);
+  PyObject *reference;
 
   if (value != NULL || !PyErr_ExceptionMatches (PyExc_AttributeError))
     return value;
@@ -135,7 +144,17 @@ forwarder_getattro (PyObject *object, PyObject *name)
         return get_from_reference (object, borrowed[i]);
       }
 
-  return NULL;
+  /* A decorator under the mark may have added methods, such as lru_cache's cache_clear. */
+  reference = peek_reference (object);
+  if (reference == NULL || PyType_Check (reference) || PyUnicode_GetLength (name) == 0 ||
+      PyUnicode_ReadChar (name, 0) == '_')
+    return NULL;
+
+  PyErr_Clear ();
+  Py_INCREF (reference);
+  value = PyObject_GetAttr (reference, name);
+  Py_DECREF (reference);
+  return value;
 }
 
 static PyObject *

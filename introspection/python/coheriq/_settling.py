@@ -1,0 +1,35 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""Lets the import system see that one thread waits for another to settle a domain.
+
+A module that uses a candidate as it is imported waits for the thread that is settling the domain,
+whose engine may be waiting to import that module. The core and importlib each look for such a
+cycle, but only among their own locks. So settling also takes one of importlib's.
+"""
+
+import importlib
+from collections.abc import Callable
+from typing import Any
+
+from ._core import Coheriq, _
+from ._errors import CoheriqDomainError, call
+
+# These are not public, so do without them if they go.
+_machinery = getattr(importlib, "_bootstrap", None)
+_lock: Any = getattr(_machinery, "_ModuleLockManager", None)
+_deadlock: Any = getattr(_machinery, "_DeadlockError", ())
+
+
+def settle(function: Callable[..., Any], domain: str, name: str) -> Any:
+    """Calls a function of the core that settles a domain, which must be one defined in Python."""
+    if _lock is None or Coheriq.active_engine(domain) is not None:
+        return call(function, domain, name)
+
+    try:
+        with _lock(f"<domain {domain}>"):
+            return call(function, domain, name)
+    except _deadlock:
+        message = _(
+            "Domain “%s” was used while its own engine was being set up. An engine must not use "
+            "its domain as it loads or starts"
+        )
+        raise CoheriqDomainError(message % domain) from None
