@@ -139,8 +139,8 @@ find_row (GPtrArray *rows, const char *request, const char *class_name, guint64 
 static void
 print_heading (const char *class_name, GPtrArray *ranking, GArray *sizes)
 {
-  g_autofree char *title = g_strdup_printf (_("%s, ranked at %.0f"), class_name,
-                                               (double) ((const Figure *) ranking->pdata[0])->size);
+  g_autofree char *title = g_strdup_printf (_ ("%s, ranked at %.0f"), class_name,
+                                            (double) ((const Figure *) ranking->pdata[0])->size);
   g_autofree char *padded =
       output_pad (title, (gsize) get_name_width (ranking) + BAR_WIDTH + SPEEDUP_WIDTH + 4);
   g_autoptr (GString) line = g_string_new (padded);
@@ -174,8 +174,8 @@ chart_print_class (const char *class_name, GPtrArray *ranking, GPtrArray *rows)
 
           append_time (line, row != NULL ? row->ms : 0);
           if (row != NULL && row->handed_on)
-            g_string_append_printf (notes, _("  (at %.0f handed on to %s)"), (double) row->size,
-                                              row->answered_by != NULL ? row->answered_by : "?");
+            g_string_append_printf (notes, _ ("  (at %.0f handed on to %s)"), (double) row->size,
+                                    row->answered_by != NULL ? row->answered_by : "?");
         }
 
       safe = output_sanitize (notes->str, FALSE);
@@ -192,7 +192,7 @@ chart_print_choice (GPtrArray *ranking, const char *const *classes)
 {
   g_autofree char *names = g_strjoinv (", ", (GStrv) classes);
 
-  output_line (_("Geometric mean over %s:"), names);
+  output_line (_ ("Geometric mean over %s:"), names);
 
   for (guint i = 0; i < ranking->len; i++)
     {
@@ -223,7 +223,7 @@ chart_print_choice (GPtrArray *ranking, const char *const *classes)
       const Figure *place = ranking->pdata[i];
 
       if (place->reason == NULL && place->ms < winner->ms)
-        output_line (_("“%s” is within 5%% of “%s”, and a tie goes to the reference or the host."),
-                        winner->request, place->request);
+        output_line (_ ("“%s” is within 5%% of “%s”, and a tie goes to the reference or the host."),
+                     winner->request, place->request);
     }
 }

@@ -48,8 +48,8 @@ get_reason (const Choice *self)
     return self->obstacle->message;
 
   return self->classes[0] == NULL
-      ? _("None of the domain’s workloads is timed")
-      : _("Of the engines that are right, it has the best geometric mean of times");
+             ? _ ("None of the domain’s workloads is timed")
+             : _ ("Of the engines that are right, it has the best geometric mean of times");
 }
 
 void
@@ -57,14 +57,14 @@ choice_print (const Choice *self)
 {
   const char *path = coheriq_passport_get_path (self->passport);
 
-  output_line (_("“auto” chooses “%s”. %s."), self->request, get_reason (self));
+  output_line (_ ("“auto” chooses “%s”. %s."), self->request, get_reason (self));
 
   if (self->ranking->len > 0 && self->classes[0] != NULL)
     {
       g_print ("\n");
       chart_print_choice (self->ranking, (const char *const *) self->classes);
       if (path != NULL)
-        output_line (_("Passport: %s"), path);
+        output_line (_ ("Passport: %s"), path);
     }
 
   g_print ("\n");

@@ -49,12 +49,12 @@ find_subcommand (const char *name)
 static char *
 get_help (void)
 {
-  GString *help = g_string_new (_("Usage: coheriq COMMAND [ARGUMENT…]\n\nCommands:\n"));
+  GString *help = g_string_new (_ ("Usage: coheriq COMMAND [ARGUMENT…]\n\nCommands:\n"));
 
   for (gsize i = 0; i < G_N_ELEMENTS (subcommands); i++)
     if (subcommands[i].summary != NULL)
       g_string_append_printf (help, "  %-9s %s\n", subcommands[i].name, _ (subcommands[i].summary));
-  g_string_append (help, _("\nSee “coheriq COMMAND --help” for a command’s arguments.\n"));
+  g_string_append (help, _ ("\nSee “coheriq COMMAND --help” for a command’s arguments.\n"));
 
   return g_string_free (help, FALSE);
 }
@@ -82,7 +82,7 @@ command_fail_usage (const char *name, const char *format, ...)
 
   shown = output_sanitize (message, FALSE);
   g_printerr ("coheriq: %s\n", shown);
-  g_printerr (_("Usage: coheriq %s %s\n"), name, _ (find_subcommand (name)->arguments));
+  g_printerr (_ ("Usage: coheriq %s %s\n"), name, _ (find_subcommand (name)->arguments));
   return EXIT_USAGE;
 }
 
@@ -117,10 +117,10 @@ command_parse (
       }
 
   if (*argc - 1 < min_arguments)
-    command_fail_usage (subcommand->name, _("An argument is missing"));
+    command_fail_usage (subcommand->name, _ ("An argument is missing"));
   else if (*argc - 1 > max_arguments)
-    command_fail_usage (subcommand->name, _("Unexpected argument “%s”"),
-                                             (*argv)[max_arguments + 1]);
+    command_fail_usage (subcommand->name, _ ("Unexpected argument “%s”"),
+                        (*argv)[max_arguments + 1]);
   else
     return TRUE;
 
@@ -153,7 +153,7 @@ dispatch (int argc, char **argv)
 
   shown = output_sanitize (name, FALSE);
   if (argc > 1)
-    g_printerr (_("coheriq: Unknown command “%s”\n"), shown);
+    g_printerr (_ ("coheriq: Unknown command “%s”\n"), shown);
   g_printerr ("%s", help);
   return EXIT_USAGE;
 }
@@ -165,7 +165,7 @@ command_main (int argc, char **argv)
 
   if (fflush (stdout) != 0 || ferror (stdout))
     {
-      g_printerr ("coheriq: %s\n", _("Cannot write to standard output"));
+      g_printerr ("coheriq: %s\n", _ ("Cannot write to standard output"));
       return EXIT_FAILURE;
     }
 

@@ -61,13 +61,13 @@ char *
 figure_format_time (double ms)
 {
   if (ms < 0.9995e-3)
-    return g_strdup_printf (_("%.3g ns"), ms * 1e6);
+    return g_strdup_printf (_ ("%.3g ns"), ms * 1e6);
   if (ms < 0.9995)
-    return g_strdup_printf (g_get_console_charset (NULL) ? _("%.3g µs") : _("%.3g us"), ms * 1e3);
+    return g_strdup_printf (g_get_console_charset (NULL) ? _ ("%.3g µs") : _ ("%.3g us"), ms * 1e3);
   if (ms < 999.5)
-    return g_strdup_printf (_("%.3g ms"), ms);
+    return g_strdup_printf (_ ("%.3g ms"), ms);
 
-  return g_strdup_printf (_("%.3g s"), ms / 1e3);
+  return g_strdup_printf (_ ("%.3g s"), ms / 1e3);
 }
 
 static void

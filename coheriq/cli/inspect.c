@@ -77,9 +77,9 @@ find_warnings (Report *self)
     if (is_wholly_shadowed (self, link->data))
       {
         g_autofree char *warning =
-            g_strdup_printf (_("The base “%s” is wholly shadowed: it owns no candidate, and runs "
+            g_strdup_printf (_ ("The base “%s” is wholly shadowed: it owns no candidate, and runs "
                                 "only if an earlier engine passes a call on"),
-                                coheriq_engine_get_name (link->data));
+                             coheriq_engine_get_name (link->data));
 
         g_strv_builder_add (warnings, warning);
       }
@@ -200,7 +200,7 @@ print_circuit (CoheriqCircuit *circuit)
   if (coheriq_circuit_get_driver (circuit) != NULL)
     g_string_append_printf (text, ", %s", coheriq_circuit_get_driver (circuit));
   if (coheriq_circuit_get_kind (circuit) == COHERIQ_CIRCUIT_KIND_SOFTWARE)
-    g_string_append (text, _(" (software)"));
+    g_string_append (text, _ (" (software)"));
 
   print_row (index, text->str);
 }
@@ -211,19 +211,19 @@ report_print (Report *self)
   if (self->choice.request != NULL)
     choice_print (&self->choice);
 
-  output_line (_("Engine “%s” of domain “%s”"), get_engine (self),
-                  coheriq_domain_get_domain_name (COHERIQ_DOMAIN (self->head)));
+  output_line (_ ("Engine “%s” of domain “%s”"), get_engine (self),
+               coheriq_domain_get_domain_name (COHERIQ_DOMAIN (self->head)));
 
-  g_print ("\n%s\n", _("Lineage:"));
+  g_print ("\n%s\n", _ ("Lineage:"));
   for (GList *link = self->lineage; link != NULL; link = link->next)
     print_row (coheriq_engine_get_name (link->data), get_origin (link->data));
 
-  g_print ("\n%s\n", _("Candidates:"));
+  g_print ("\n%s\n", _ ("Candidates:"));
   for (GStrv candidate = self->candidates; *candidate != NULL; candidate++)
     print_row (*candidate, get_owner_name (self, *candidate));
 
   if (self->circuits != NULL)
-    g_print ("\n%s\n", _("Circuits:"));
+    g_print ("\n%s\n", _ ("Circuits:"));
   for (guint i = 0; i < count_circuits (self); i++)
     {
       g_autoptr (CoheriqCircuit) circuit = g_list_model_get_item (self->circuits, i);
@@ -233,8 +233,8 @@ report_print (Report *self)
 
   g_print ("\n");
   for (GStrv warning = self->warnings; *warning != NULL; warning++)
-    output_line (_("Warning: %s."), *warning);
-  output_line ("%s", self->obstacle != NULL ? self->obstacle->message : _("It can run here."));
+    output_line (_ ("Warning: %s."), *warning);
+  output_line ("%s", self->obstacle != NULL ? self->obstacle->message : _ ("It can run here."));
 }
 
 int
@@ -242,7 +242,8 @@ command_inspect (int argc, char **argv)
 {
   gboolean as_json = FALSE;
   const GOptionEntry entries[] = {
-    { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_("Report in JSON"), NULL }, G_OPTION_ENTRY_NULL,
+    { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_ ("Report in JSON"), NULL },
+    G_OPTION_ENTRY_NULL,
   };
   g_autoptr (GError) error = NULL;
   g_auto (Report) report = { 0 };

@@ -65,12 +65,12 @@ print_engine (CoheriqEngineInfo *info)
     description = "";
 
   if (coheriq_engine_info_is_shadowed (info))
-    output_line (_("  %s [shadowed] %s"), name, problem);
+    output_line (_ ("  %s [shadowed] %s"), name, problem);
   else if (problem != NULL)
-    output_line (_("  %s [broken] %s"), name, problem);
+    output_line (_ ("  %s [broken] %s"), name, problem);
   else if (*bases != '\0')
-    output_line (_("  %s %s%s(bases: %s)"), name, description, *description != '\0' ? " " : "",
-                    bases);
+    output_line (_ ("  %s %s%s(bases: %s)"), name, description, *description != '\0' ? " " : "",
+                 bases);
   else
     output_line ("  %s %s", name, description);
 
@@ -84,7 +84,7 @@ print_domain (const char *domain, GListModel *engines, const GError *error)
   output_line ("%s", domain);
 
   if (error != NULL)
-    output_line (_("  [broken] %s"), error->message);
+    output_line (_ ("  [broken] %s"), error->message);
 
   for (guint i = 0; engines != NULL && i < g_list_model_get_n_items (engines); i++)
     {
@@ -99,7 +99,8 @@ command_list (int argc, char **argv)
 {
   gboolean as_json = FALSE;
   const GOptionEntry entries[] = {
-    { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_("Report in JSON"), NULL }, G_OPTION_ENTRY_NULL,
+    { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_ ("Report in JSON"), NULL },
+    G_OPTION_ENTRY_NULL,
   };
   g_autoptr (JsonBuilder) json = json_builder_new ();
   g_auto (GStrv) domains = NULL;
@@ -134,7 +135,7 @@ command_list (int argc, char **argv)
   if (as_json)
     output_json_print (json);
   else if (domains[0] == NULL)
-    output_line (_("No domains are installed."));
+    output_line (_ ("No domains are installed."));
 
   return EXIT_SUCCESS;
 }

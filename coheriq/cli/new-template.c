@@ -198,16 +198,16 @@ template_write (const char *const *sets, GHashTable *values, const char *folder,
 
   if (is_new && g_mkdir_with_parents (folder, 0777) != 0)
     {
-      g_set_error (error, G_FILE_ERROR, G_FILE_ERROR_FAILED,
-                   _("Cannot make the folder “%s”: %s"), shown, g_strerror (errno));
+      g_set_error (error, G_FILE_ERROR, G_FILE_ERROR_FAILED, _ ("Cannot make the folder “%s”: %s"),
+                   shown, g_strerror (errno));
       return FALSE;
     }
 
   if (!is_empty_folder (folder))
     {
       g_set_error (error, G_FILE_ERROR, G_FILE_ERROR_EXIST,
-                   _("“%s” exists, and is not an empty folder. Name another with --folder"),
-                      shown);
+                   _ ("“%s” exists, and is not an empty folder. Name another with --folder"),
+                   shown);
       return FALSE;
     }
 

@@ -62,7 +62,7 @@ plan_domain (Project *project, const char *domain, GError **error)
   if (g_strv_contains ((const char *const *) known, domain))
     {
       g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_DOMAIN,
-                   _("A domain “%s” is already installed. Choose another name"), domain);
+                   _ ("A domain “%s” is already installed. Choose another name"), domain);
       return FALSE;
     }
 
@@ -94,8 +94,8 @@ choose_engine_sets (Project *project, CoheriqDomain *reference, GError **error)
   if (!is_typed && !project->is_python)
     {
       g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_ENGINE,
-                   _("The candidates of domain “%s” are not C functions. Use --language python"),
-                      domain);
+                   _ ("The candidates of domain “%s” are not C functions. Use --language python"),
+                   domain);
       return FALSE;
     }
 
@@ -178,10 +178,11 @@ command_new (int argc, char **argv)
   Project project = { .values = values };
   const GOptionEntry entries[] = {
     { "language", 0, 0, G_OPTION_ARG_STRING, &language,
-      N_("Write it in c (the default) or python"), N_("LANGUAGE") },
-      { "folder", 0, 0, G_OPTION_ARG_FILENAME, &folder,
-        N_("Where to write it; new or empty"), N_("FOLDER") }, G_OPTION_ENTRY_NULL,
-      };
+      N_ ("Write it in c (the default) or python"), N_ ("LANGUAGE") },
+    { "folder", 0, 0, G_OPTION_ARG_FILENAME, &folder, N_ ("Where to write it; new or empty"),
+      N_ ("FOLDER") },
+    G_OPTION_ENTRY_NULL,
+  };
   gboolean is_engine;
 
   if (!command_parse (&argc, &argv, entries, 2, 3))
@@ -189,15 +190,15 @@ command_new (int argc, char **argv)
 
   is_engine = g_str_equal (argv[1], "engine");
   if (!is_engine && !g_str_equal (argv[1], "domain"))
-    return command_fail_usage ("new", _("It writes a “domain” or an “engine”, not “%s”"), argv[1]);
+    return command_fail_usage ("new", _ ("It writes a “domain” or an “engine”, not “%s”"), argv[1]);
   if (is_engine && argc < 4)
-    return command_fail_usage ("new", _("An argument is missing"));
+    return command_fail_usage ("new", _ ("An argument is missing"));
   if (!is_engine && argc > 3)
-    return command_fail_usage ("new", _("Unexpected argument “%s”"), argv[3]);
+    return command_fail_usage ("new", _ ("Unexpected argument “%s”"), argv[3]);
 
   project.is_python = language != NULL && g_ascii_strcasecmp (language, "python") == 0;
   if (language != NULL && !project.is_python && g_ascii_strcasecmp (language, "c") != 0)
-    return command_fail_usage ("new", _("The language is “c” or “python”, not “%s”"), language);
+    return command_fail_usage ("new", _ ("The language is “c” or “python”, not “%s”"), language);
 
   if (is_engine ? !plan_engine (&project, argv[2], argv[3], &error)
                 : !plan_domain (&project, argv[2], &error))
@@ -210,6 +211,6 @@ command_new (int argc, char **argv)
     return command_fail (error);
 
   shown = g_filename_display_name (folder);
-  output_line (_("Wrote “%s”. Its README.md says how to test and install it."), shown);
+  output_line (_ ("Wrote “%s”. Its README.md says how to test and install it."), shown);
   return EXIT_SUCCESS;
 }

@@ -74,7 +74,7 @@ print_transfers (GPtrArray *rows)
       if (!is_transfer (row))
         continue;
 
-      output_line (_("Moving %s to and from %s takes %s"), size, row->request, time);
+      output_line (_ ("Moving %s to and from %s takes %s"), size, row->request, time);
       has_any = TRUE;
     }
 
@@ -88,10 +88,10 @@ command_probe (int argc, char **argv)
   gboolean as_json = FALSE;
   gboolean is_quick = FALSE;
   const GOptionEntry entries[] = {
-    { "quick", 0, 0, G_OPTION_ARG_NONE, &is_quick, N_("Measure small sizes only"), NULL },
-      { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_("Report in JSON"), NULL },
-        G_OPTION_ENTRY_NULL,
-    };
+    { "quick", 0, 0, G_OPTION_ARG_NONE, &is_quick, N_ ("Measure small sizes only"), NULL },
+    { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_ ("Report in JSON"), NULL },
+    G_OPTION_ENTRY_NULL,
+  };
   g_autoptr (CoheriqPassport) passport = NULL;
   g_autoptr (GPtrArray) ranking = NULL;
   g_autoptr (GPtrArray) rows = NULL;
@@ -130,7 +130,7 @@ command_probe (int argc, char **argv)
   print_transfers (rows);
   chart_print_choice (ranking, (const char *const *) classes);
   g_print ("\n");
-  output_line (_("“auto” chooses “%s”."), chosen);
+  output_line (_ ("“auto” chooses “%s”."), chosen);
 
   return EXIT_SUCCESS;
 }

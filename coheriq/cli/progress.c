@@ -43,7 +43,7 @@ progress_show (double fraction, const char *engine, const char *class_name, gpoi
       g_printerr ("\r%s", padded);
     }
   else if (is_new && !self->is_quiet)
-    g_printerr (_("%3.0f%%  Running %s\n"), 100 * fraction, shown);
+    g_printerr (_ ("%3.0f%%  Running %s\n"), 100 * fraction, shown);
 }
 
 void

@@ -66,7 +66,7 @@ command_run (int argc, char **argv)
     return EXIT_USAGE;
 
   if (program == NULL)
-    return command_fail_usage ("run", _("The command to run is missing; it comes after “--”"));
+    return command_fail_usage ("run", _ ("The command to run is missing; it comes after “--”"));
 
   for (int i = 1; i < n_own; i++)
     {
@@ -75,11 +75,11 @@ command_run (int argc, char **argv)
       gboolean is_usable;
 
       if (domain == NULL)
-        return command_fail_usage ("run", _("“%s” is not of the form DOMAIN=ENGINE"), argv[i]);
+        return command_fail_usage ("run", _ ("“%s” is not of the form DOMAIN=ENGINE"), argv[i]);
 
       if (!g_hash_table_add (chosen, domain))
         return command_fail_usage (
-            "run", _("Domain “%s” is given twice; “a+b” combines two engines"), domain);
+            "run", _ ("Domain “%s” is given twice; “a+b” combines two engines"), domain);
 
       output_divert ();
       is_usable = choose (domain, engine, &environment, &error);
@@ -91,7 +91,7 @@ command_run (int argc, char **argv)
 
   execvpe (program[0], program, environment);
 
-  g_set_error (&error, G_FILE_ERROR, G_FILE_ERROR_FAILED,
-               _("Cannot run “%s”: %s"), program[0], g_strerror (errno));
+  g_set_error (&error, G_FILE_ERROR, G_FILE_ERROR_FAILED, _ ("Cannot run “%s”: %s"), program[0],
+               g_strerror (errno));
   return command_fail (error);
 }

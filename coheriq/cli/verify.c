@@ -34,11 +34,11 @@ print_miss (const Figure *miss)
   if (miss->class_name == NULL)
     output_line ("  [%s] %s", miss->status, reason);
   else if (miss->workload == NULL)
-    output_line (_("  [%s] %s, size %.0f: %s"), miss->status, miss->class_name,
-                    (double) miss->size, reason);
+    output_line (_ ("  [%s] %s, size %.0f: %s"), miss->status, miss->class_name,
+                 (double) miss->size, reason);
   else
-    output_line (_("  [%s] %s, size %.0f (%s): %s"), miss->status, miss->class_name,
-                    (double) miss->size, miss->workload, reason);
+    output_line (_ ("  [%s] %s, size %.0f (%s): %s"), miss->status, miss->class_name,
+                 (double) miss->size, miss->workload, reason);
 }
 
 /* Prints the checks on one circuit, which start at @first, and returns where they end. */
@@ -51,9 +51,9 @@ print_circuit (GPtrArray *checks, guint first)
   guint end = first;
 
   if (head->circuit != NULL)
-    output_line (_("Engine “%s” on %s"), head->request, head->circuit);
+    output_line (_ ("Engine “%s” on %s"), head->request, head->circuit);
   else
-    output_line (_("Engine “%s”"), head->request);
+    output_line (_ ("Engine “%s”"), head->request);
 
   for (; end < checks->len; end++)
     {
@@ -68,9 +68,9 @@ print_circuit (GPtrArray *checks, guint first)
         print_miss (check);
     }
 
-  output_line (_("  Checks passed: %u of %u"), n_right, end - first);
+  output_line (_ ("  Checks passed: %u of %u"), n_right, end - first);
   if (n_handed_on > 0)
-    output_line (_("  Handed on to a later engine: %u"), n_handed_on);
+    output_line (_ ("  Handed on to a later engine: %u"), n_handed_on);
 
   return end;
 }
@@ -80,7 +80,8 @@ command_verify (int argc, char **argv)
 {
   gboolean as_json = FALSE;
   const GOptionEntry entries[] = {
-    { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_("Report in JSON"), NULL }, G_OPTION_ENTRY_NULL,
+    { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_ ("Report in JSON"), NULL },
+    G_OPTION_ENTRY_NULL,
   };
   g_autoptr (GPtrArray) misses = g_ptr_array_new ();
   g_autoptr (GPtrArray) checks = NULL;

@@ -78,7 +78,7 @@ attempt_explain (Attempt *self, GError **error)
   g_autofree char *offer =
       coheriq_catalog_offer (coheriq_search_get_catalog (&self->search), self->unknown);
   g_autofree char *from =
-      self->variable != NULL ? g_strdup_printf (_(" (from %s)"), self->variable) : g_strdup ("");
+      self->variable != NULL ? g_strdup_printf (_ (" (from %s)"), self->variable) : g_strdup ("");
   g_autofree char *cause = g_strchomp (g_utf8_make_valid (self->cause->message, -1));
   int code = self->cause->domain == COHERIQ_ERROR ? self->cause->code : COHERIQ_ERROR_UNAVAILABLE;
 
@@ -86,12 +86,11 @@ attempt_explain (Attempt *self, GError **error)
     cause[strlen (cause) - 1] = '\0';
 
   if (self->unknown != NULL)
-    g_set_error (error, COHERIQ_ERROR, code,
-                 _("No engine “%s” for domain “%s”%s. %s"), asked, domain, from, offer);
+    g_set_error (error, COHERIQ_ERROR, code, _ ("No engine “%s” for domain “%s”%s. %s"), asked,
+                 domain, from, offer);
   else
-    g_set_error (error, COHERIQ_ERROR, code,
-                 _("Cannot use “%s” for domain “%s”%s. %s. %s"), asked, domain, from, cause,
-                    offer);
+    g_set_error (error, COHERIQ_ERROR, code, _ ("Cannot use “%s” for domain “%s”%s. %s. %s"), asked,
+                 domain, from, cause, offer);
 }
 
 static CoheriqEngine *
@@ -166,9 +165,9 @@ settle (CoheriqDomainRecord *domain, const char *request, const char *candidate,
   if (!coheriq_gate_enter (&domain->activation))
     {
       g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_REENTERED,
-                   _("Domain “%s” was used while its own engine was being set up. An engine must "
+                   _ ("Domain “%s” was used while its own engine was being set up. An engine must "
                       "not use its domain as it loads or starts"),
-                      domain->name);
+                   domain->name);
       return NULL;
     }
 
@@ -217,14 +216,14 @@ coheriq_enable_engine (const char *domain, const char *engine, GError **error)
 
   if (record->settled_by != NULL)
     g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_SETTLED,
-                 _("Cannot enable “%s” for domain “%s”: the first use of “%s” already settled it "
+                 _ ("Cannot enable “%s” for domain “%s”: the first use of “%s” already settled it "
                     "on “%s”. Enable an engine before any candidate is used"),
-                    asked, domain, record->settled_by, record->active_name);
+                 asked, domain, record->settled_by, record->active_name);
   else
     g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_SETTLED,
-                 _("Cannot enable “%s” for domain “%s”: “%s” is already active, and stays so for "
+                 _ ("Cannot enable “%s” for domain “%s”: “%s” is already active, and stays so for "
                     "the life of the process"),
-                    asked, domain, record->active_name);
+                 asked, domain, record->active_name);
 
   return FALSE;
 }
@@ -316,7 +315,7 @@ coheriq_find_owner (const char *domain, const char *candidate, GError **error)
       g_autofree char *shown = coheriq_name_for_display (candidate);
 
       g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_DOMAIN,
-                   _("Domain “%s” has no candidate “%s”"), domain, shown);
+                   _ ("Domain “%s” has no candidate “%s”"), domain, shown);
       return NULL;
     }
 

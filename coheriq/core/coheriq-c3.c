@@ -71,7 +71,7 @@ void
 coheriq_c3_refuse_repeat (const char *engine, const char *base, GError **error)
 {
   g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_INHERITANCE,
-               _("Engine “%s” lists the base “%s” twice"), engine, base);
+               _ ("Engine “%s” lists the base “%s” twice"), engine, base);
 }
 
 /* @stuck lists the engines that wait for each other. */
@@ -79,9 +79,9 @@ void
 coheriq_c3_refuse_order (const char *engine, const char *stuck, GError **error)
 {
   g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_INHERITANCE,
-               _("The bases of engine “%s” have no consistent order: none of %s can come next. "
-                 "List each engine before its own bases"),
-                  engine, stuck);
+               _ ("The bases of engine “%s” have no consistent order: none of %s can come next. "
+                  "List each engine before its own bases"),
+               engine, stuck);
 }
 
 static gboolean
@@ -130,8 +130,8 @@ coheriq_c3_linearize (const CoheriqEngineRecord *engine, GPtrArray *bases, GErro
       if (lineage->len == COHERIQ_MAX_LINEAGE)
         {
           g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_INHERITANCE,
-                       _("The lineage of engine “%s” is longer than the limit of %d"),
-                          engine->name, COHERIQ_MAX_LINEAGE);
+                       _ ("The lineage of engine “%s” is longer than the limit of %d"),
+                       engine->name, COHERIQ_MAX_LINEAGE);
           return NULL;
         }
 

@@ -33,10 +33,10 @@ mark_shadowed (CoheriqEngineInfo *info, const CoheriqEngineInfo *winner)
   info->is_shadowed = TRUE;
 
   if (origin != NULL)
-    g_set_error (&info->problem, COHERIQ_ERROR, COHERIQ_ERROR_LOAD, _("Shadowed by %s"), origin);
+    g_set_error (&info->problem, COHERIQ_ERROR, COHERIQ_ERROR_LOAD, _ ("Shadowed by %s"), origin);
   else
     g_set_error (&info->problem, COHERIQ_ERROR, COHERIQ_ERROR_LOAD,
-                 _("Shadowed by an engine that the program defines"));
+                 _ ("Shadowed by an engine that the program defines"));
 }
 
 /* The first sound entry of a name wins, so a broken file never hides a good one. */
@@ -63,16 +63,16 @@ blame_base (CoheriqEngineInfo *info, const char *name, const CoheriqEngineInfo *
 {
   if (base == NULL)
     g_set_error (&info->problem, COHERIQ_ERROR, COHERIQ_ERROR_INHERITANCE,
-                 _("Its base “%s” is not installed"), name);
+                 _ ("Its base “%s” is not installed"), name);
   else if (depth == VISITING)
     g_set_error (&info->problem, COHERIQ_ERROR, COHERIQ_ERROR_INHERITANCE,
-                 _("Its bases form a cycle, through “%s”"), name);
+                 _ ("Its bases form a cycle, through “%s”"), name);
   else if (depth >= COHERIQ_MAX_LINEAGE)
     g_set_error (&info->problem, COHERIQ_ERROR, COHERIQ_ERROR_INHERITANCE,
-                 _("Its lineage is longer than the limit of %d"), COHERIQ_MAX_LINEAGE);
+                 _ ("Its lineage is longer than the limit of %d"), COHERIQ_MAX_LINEAGE);
   else if (base->problem != NULL)
     g_set_error (&info->problem, COHERIQ_ERROR, base->problem->code,
-                 _("Its base “%s” is broken: %s"), name, base->problem->message);
+                 _ ("Its base “%s” is broken: %s"), name, base->problem->message);
 }
 
 static void
@@ -153,7 +153,7 @@ CoheriqCatalog *
 coheriq_catalog_new (const char *domain, const char *version, CoheriqDomainRecord *record)
 {
   CoheriqEngineInfo *reference = coheriq_engine_info_new (COHERIQ_REFERENCE, NULL, NULL,
-                                                          _("The domain’s own implementation"));
+                                                          _ ("The domain’s own implementation"));
   g_autoptr (GPtrArray) found = g_ptr_array_new_with_free_func (g_object_unref);
   g_autoptr (GHashTable) depths = g_hash_table_new (NULL, NULL);
   CoheriqCatalog *self = g_new0 (CoheriqCatalog, 1);
@@ -228,5 +228,5 @@ coheriq_catalog_offer (const CoheriqCatalog *self, const char *wanted)
   g_autofree char *offer =
       coheriq_names_offer ((const char *const *) names, wanted != NULL ? wanted : "");
 
-  return g_strdup_printf (_("Installed: %s"), offer);
+  return g_strdup_printf (_ ("Installed: %s"), offer);
 }

@@ -185,6 +185,6 @@ coheriq_circuit_pick (GListModel *circuits, const char *wanted, GError **error)
     }
 
   g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_UNAVAILABLE,
-               _("It has no circuit “%s”, only %s"), wanted, known->str);
+               _ ("It has no circuit “%s”, only %s"), wanted, known->str);
   return NULL;
 }

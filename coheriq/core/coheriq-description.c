@@ -66,7 +66,7 @@ read_keys (CoheriqDescription *self, GError **error)
   if ((self->type_function == NULL) == (self->python_module == NULL))
     {
       g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_LOAD,
-                   _("It must have either a Type-Function or a Python-Module key"));
+                   _ ("It must have either a Type-Function or a Python-Module key"));
       return FALSE;
     }
 
@@ -79,8 +79,8 @@ set_load_error (const CoheriqDescription *self, const GError *cause, GError **er
   g_autofree char *path = g_filename_display_name (self->path);
   g_autofree char *message = g_utf8_make_valid (cause->message, -1);
 
-  g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_LOAD,
-               _("Cannot load domain “%s” (%s): %s"), self->name, path, message);
+  g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_LOAD, _ ("Cannot load domain “%s” (%s): %s"),
+               self->name, path, message);
 }
 
 CoheriqDescription *
@@ -99,7 +99,7 @@ coheriq_description_find (const char *name, GError **error)
       g_autofree char *offer = coheriq_names_offer ((const char *const *) known, shown);
 
       g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_DOMAIN_NOT_FOUND,
-                   _("No domain “%s”. Known: %s"), shown, offer);
+                   _ ("No domain “%s”. Known: %s"), shown, offer);
       return NULL;
     }
 
@@ -179,7 +179,7 @@ coheriq_description_load (const CoheriqDescription *self, GError **error)
         return TRUE;
 
       g_set_error (&cause, COHERIQ_ERROR, COHERIQ_ERROR_LOAD,
-                   _("Its code defines no domain of that name"));
+                   _ ("Its code defines no domain of that name"));
     }
 
   set_load_error (self, cause, error);

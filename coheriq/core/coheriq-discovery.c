@@ -135,8 +135,8 @@ coheriq_get_engine_variable (const char *domain, GError **error)
   if (record->variable == NULL)
     g_set_error (
         error, COHERIQ_ERROR, COHERIQ_ERROR_DOMAIN,
-        _("Domain “%s” reads no environment variable; only a call can enable its engines"),
-           domain);
+        _ ("Domain “%s” reads no environment variable; only a call can enable its engines"),
+        domain);
 
   return g_strdup (record->variable);
 }

@@ -65,7 +65,7 @@ check_prefix (const char *prefix, GError **error)
 
   shown = coheriq_name_for_display (prefix);
   g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_DOMAIN,
-               _("“%s” cannot start the name of an environment variable"), shown);
+               _ ("“%s” cannot start the name of an environment variable"), shown);
   return FALSE;
 }
 
@@ -115,7 +115,7 @@ check_still_building (CoheriqDomainBuilder *self, GError **error)
 {
   if (self->is_materialized)
     g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_DOMAIN,
-                 _("Domain “%s” is already materialized"), self->record->name);
+                 _ ("Domain “%s” is already materialized"), self->record->name);
 
   return !self->is_materialized;
 }
@@ -133,7 +133,7 @@ add_slot (CoheriqDomainBuilder *self, const CoheriqSlot *slot, GError **error)
   if (g_hash_table_contains (record->candidates_by_name, slot->name))
     {
       g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_DOMAIN,
-                   _("Domain “%s” already has a candidate called “%s”"), record->name, slot->name);
+                   _ ("Domain “%s” already has a candidate called “%s”"), record->name, slot->name);
       return FALSE;
     }
 

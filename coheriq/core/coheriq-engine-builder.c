@@ -100,8 +100,8 @@ coheriq_engine_builder_new (const char *domain, const char *name, GError **error
     {
       g_autofree char *shown = coheriq_name_for_display (name);
 
-      g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_ENGINE,
-                   _("Cannot create engine “%s”: %s"), shown, cause->message);
+      g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_ENGINE, _ ("Cannot create engine “%s”: %s"),
+                   shown, cause->message);
       return NULL;
     }
 
@@ -116,7 +116,7 @@ check_still_building (CoheriqEngineBuilder *self, GError **error)
 {
   if (self->is_materialized)
     g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_ENGINE,
-                 _("Engine “%s” is already materialized"), self->record->name);
+                 _ ("Engine “%s” is already materialized"), self->record->name);
 
   return !self->is_materialized;
 }
@@ -145,8 +145,8 @@ coheriq_engine_builder_require_version (CoheriqEngineBuilder *self,
   if (coheriq_version_match (self->record->domain->version, versions, error))
     return TRUE;
 
-  g_prefix_error (error, _("Engine “%s” does not suit domain “%s”: "), self->record->name,
-                            self->record->domain->name);
+  g_prefix_error (error, _ ("Engine “%s” does not suit domain “%s”: "), self->record->name,
+                  self->record->domain->name);
   return FALSE;
 }
 
@@ -175,8 +175,8 @@ coheriq_engine_builder_add_base (CoheriqEngineBuilder *self, const char *name, G
   if (self->base_names->len == COHERIQ_MAX_BASES)
     {
       g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_INHERITANCE,
-                   _("Engine “%s” has more bases than the limit of %d"), self->record->name,
-                      COHERIQ_MAX_BASES);
+                   _ ("Engine “%s” has more bases than the limit of %d"), self->record->name,
+                   COHERIQ_MAX_BASES);
       return FALSE;
     }
 
@@ -205,11 +205,11 @@ coheriq_engine_builder_add_base_type (CoheriqEngineBuilder *self, GType type, GE
 
   if (base == NULL)
     g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_INHERITANCE,
-                 _("A base of engine “%s” is not a materialized engine"), self->record->name);
+                 _ ("A base of engine “%s” is not a materialized engine"), self->record->name);
   else if (base->domain != self->record->domain)
     g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_INHERITANCE,
-                 _("Engine “%s” of domain “%s” cannot have the base “%s”, of domain “%s”"),
-                    self->record->name, self->record->domain->name, base->name, base->domain->name);
+                 _ ("Engine “%s” of domain “%s” cannot have the base “%s”, of domain “%s”"),
+                 self->record->name, self->record->domain->name, base->name, base->domain->name);
   else
     return coheriq_engine_builder_add_base (self, base->name, error);
 
@@ -230,8 +230,8 @@ find_candidate (const CoheriqEngineRecord *engine, const char *name, GError **er
 
       g_set_error (
           error, COHERIQ_ERROR, COHERIQ_ERROR_ENGINE,
-          _("Engine “%s” overrides “%s”, which is no candidate of domain “%s”. Candidates: %s"),
-             engine->name, shown, domain->name, offer);
+          _ ("Engine “%s” overrides “%s”, which is no candidate of domain “%s”. Candidates: %s"),
+          engine->name, shown, domain->name, offer);
     }
 
   return candidate;
@@ -269,7 +269,7 @@ coheriq_engine_builder_add_override (CoheriqEngineBuilder *self,
   if (!g_hash_table_add (self->record->declared, found))
     {
       g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_ENGINE,
-                   _("Engine “%s” already overrides “%s”"), self->record->name, candidate);
+                   _ ("Engine “%s” already overrides “%s”"), self->record->name, candidate);
       return FALSE;
     }
 
@@ -347,16 +347,16 @@ adopt_given_type (CoheriqEngineBuilder *self, GError **error)
   if (!g_type_is_a (type, engine->domain->type) || G_TYPE_IS_ABSTRACT (type))
     {
       g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_ENGINE,
-                   _("The type %s of engine “%s” is not a concrete subclass of %s"),
-                      g_type_name (type), engine->name, g_type_name (engine->domain->type));
+                   _ ("The type %s of engine “%s” is not a concrete subclass of %s"),
+                   g_type_name (type), engine->name, g_type_name (engine->domain->type));
       return FALSE;
     }
 
   if (coheriq_registry_lookup_type (type) != NULL)
     {
       g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_ENGINE,
-                   _("The type %s of engine “%s” is already that of another engine"),
-                      g_type_name (type), engine->name);
+                   _ ("The type %s of engine “%s” is already that of another engine"),
+                   g_type_name (type), engine->name);
       return FALSE;
     }
 
@@ -393,13 +393,13 @@ settle_base_names (CoheriqEngineBuilder *self, CoheriqEngineInfo *info, GError *
 
   if (in_file[0] != NULL && !g_strv_equal (in_file, (const char *const *) names))
     g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_INHERITANCE,
-                 _("The code of engine “%s” and its X-Coheriq-Bases key list different bases"),
-                    engine->name);
+                 _ ("The code of engine “%s” and its X-Coheriq-Bases key list different bases"),
+                 engine->name);
   else if (extends_engine && !g_str_equal (names[0], engine->parent->name))
     g_set_error (
         error, COHERIQ_ERROR, COHERIQ_ERROR_INHERITANCE,
-        _("The class of engine “%s” derives from that of “%s”, which must then be its first base"),
-           engine->name, engine->parent->name);
+        _ ("The class of engine “%s” derives from that of “%s”, which must then be its first base"),
+        engine->name, engine->parent->name);
   else
     return g_steal_pointer (&names);
 

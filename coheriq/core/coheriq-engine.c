@@ -519,7 +519,7 @@ coheriq_engine_list_circuits (CoheriqEngine *self, GError **error)
            g_list_model_get_n_items (G_LIST_MODEL (circuits)) == 0)
     {
       g_set_error_literal (error, COHERIQ_ERROR, COHERIQ_ERROR_UNAVAILABLE,
-                           cause != NULL ? cause->message : _("It finds no hardware to run on"));
+                           cause != NULL ? cause->message : _ ("It finds no hardware to run on"));
       return NULL;
     }
 

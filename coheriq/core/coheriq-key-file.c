@@ -21,7 +21,7 @@ decode (const char *bytes, gsize length, GError **error)
 
   if (memchr (bytes, '\0', length) != NULL)
     {
-      g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_LOAD, _("It is not a text file"));
+      g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_LOAD, _ ("It is not a text file"));
       return NULL;
     }
 
@@ -50,7 +50,7 @@ coheriq_key_file_parse (const char *bytes, gsize length, const char *group, GErr
 
   if (!g_key_file_has_group (keys, group))
     {
-      g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_LOAD, _("It has no [%s] group"), group);
+      g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_LOAD, _ ("It has no [%s] group"), group);
       return NULL;
     }
 
@@ -67,10 +67,10 @@ coheriq_key_file_read (const char *path, const char *group, GError **error)
   if (g_stat (path, &status) != 0)
     g_set_error_literal (error, COHERIQ_ERROR, COHERIQ_ERROR_LOAD, g_strerror (errno));
   else if (!S_ISREG (status.st_mode))
-    g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_LOAD, _("It is not a regular file"));
+    g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_LOAD, _ ("It is not a regular file"));
   else if (status.st_size > COHERIQ_MAX_KEY_FILE_BYTES)
     g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_LOAD,
-                 _("It is larger than the limit of %d bytes"), COHERIQ_MAX_KEY_FILE_BYTES);
+                 _ ("It is larger than the limit of %d bytes"), COHERIQ_MAX_KEY_FILE_BYTES);
   else if (g_file_get_contents (path, &bytes, &length, error))
     return coheriq_key_file_parse (bytes, length, group, error);
 
@@ -153,7 +153,7 @@ coheriq_key_file_get_flag (
   else
     {
       g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_LOAD,
-                   _("%s must be true or false, not “%s”"), key, text);
+                   _ ("%s must be true or false, not “%s”"), key, text);
       return FALSE;
     }
 

@@ -42,7 +42,7 @@ run_stage (CoheriqEngine *entry, CoheriqStage stage, GError **error)
 static const char *
 get_reason (const GError *cause)
 {
-  return cause != NULL ? cause->message : _("It gave no reason");
+  return cause != NULL ? cause->message : _ ("It gave no reason");
 }
 
 static gboolean
@@ -81,8 +81,8 @@ coheriq_engine_check_lineage (CoheriqEngine *self, GError **error)
           !check_circuit (link->data, &cause))
         {
           g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_UNAVAILABLE,
-                       _("Engine “%s” cannot run here: %s"), coheriq_engine_get_name (link->data),
-                          get_reason (cause));
+                       _ ("Engine “%s” cannot run here: %s"), coheriq_engine_get_name (link->data),
+                       get_reason (cause));
           return FALSE;
         }
     }
@@ -110,8 +110,8 @@ coheriq_lineage_activate (CoheriqEngine *head, GError **error)
         continue;
 
       g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_UNAVAILABLE,
-                   _("Engine “%s” failed to start: %s"), coheriq_engine_get_name (link->data),
-                      get_reason (cause));
+                   _ ("Engine “%s” failed to start: %s"), coheriq_engine_get_name (link->data),
+                   get_reason (cause));
 
       for (GList *started = link->next; started != NULL; started = started->next)
         {

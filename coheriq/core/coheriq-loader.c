@@ -50,7 +50,7 @@ coheriq_load_domain (const char *name, GError **error)
   domain = coheriq_registry_lookup_domain (name);
   if (domain == NULL)
     g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_DOMAIN,
-                 _("Domain “%s” is not materialized yet"), name);
+                 _ ("Domain “%s” is not materialized yet"), name);
 
   return domain;
 }
@@ -101,7 +101,7 @@ coheriq_load_bases (CoheriqDomainRecord *domain,
       if (g_str_equal (*names, engine))
         {
           g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_INHERITANCE,
-                       _("Engine “%s” lists itself as a base, which is a cycle"), engine);
+                       _ ("Engine “%s” lists itself as a base, which is a cycle"), engine);
           return NULL;
         }
 
@@ -110,8 +110,8 @@ coheriq_load_bases (CoheriqDomainRecord *domain,
           g_autofree char *offer = coheriq_catalog_offer (search->catalog, *names);
 
           g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_INHERITANCE,
-                       _("The base “%s” of engine “%s” is not installed. %s"), *names, engine,
-                          offer);
+                       _ ("The base “%s” of engine “%s” is not installed. %s"), *names, engine,
+                       offer);
           return NULL;
         }
 
@@ -148,7 +148,7 @@ load_depends (Load *load, GError **error)
       if (found == NULL)
         {
           g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_LOAD,
-                       _("It depends on the module “%s”, which is not installed"), *module);
+                       _ ("It depends on the module “%s”, which is not installed"), *module);
           return FALSE;
         }
 
@@ -198,7 +198,7 @@ run_load (Load *load, GError **error)
   if (load->depth >= COHERIQ_MAX_LINEAGE)
     {
       g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_INHERITANCE,
-                   _("Its lineage is longer than the limit of %d"), COHERIQ_MAX_LINEAGE);
+                   _ ("Its lineage is longer than the limit of %d"), COHERIQ_MAX_LINEAGE);
       return NULL;
     }
 
@@ -218,7 +218,7 @@ run_load (Load *load, GError **error)
     g_propagate_error (error, g_steal_pointer (&load->reported));
   else
     g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_LOAD,
-                 _("Its module “%s” registers no engine of that name"), info->module);
+                 _ ("Its module “%s” registers no engine of that name"), info->module);
 
   return NULL;
 }
@@ -234,8 +234,8 @@ set_load_error (const CoheriqEngineInfo *info, const GError *cause, GError **err
       g_error_matches (cause, COHERIQ_ERROR, COHERIQ_ERROR_VERSION))
     code = cause->code;
 
-  g_set_error (error, COHERIQ_ERROR, code,
-               _("Engine “%s” (%s) failed to load: %s"), info->name, origin, message);
+  g_set_error (error, COHERIQ_ERROR, code, _ ("Engine “%s” (%s) failed to load: %s"), info->name,
+               origin, message);
 }
 
 static const CoheriqEngineRecord *
@@ -252,7 +252,7 @@ load_from_catalog (CoheriqSearch *search, const char *name, GError **error)
   if (load.info == NULL || (was_reserved && load.info->library != NULL))
     {
       g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_ENGINE,
-                   _("Engine “%s” is not materialized yet"), name);
+                   _ ("Engine “%s” is not materialized yet"), name);
       return NULL;
     }
 
@@ -304,7 +304,7 @@ coheriq_search_load (CoheriqSearch *search, const char *name, GError **error)
   if (!coheriq_gate_enter (gate))
     {
       g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_INHERITANCE,
-                   _("Its bases form a cycle, through “%s”"), name);
+                   _ ("Its bases form a cycle, through “%s”"), name);
       return NULL;
     }
 

@@ -36,13 +36,13 @@ coheriq_name_check (const char *name, CoheriqError code, GError **error)
   shown = coheriq_name_for_display (name);
 
   if (length == 0)
-    g_set_error (error, COHERIQ_ERROR, code, _("A name cannot be empty"));
+    g_set_error (error, COHERIQ_ERROR, code, _ ("A name cannot be empty"));
   else if (length > COHERIQ_MAX_NAME_BYTES)
     g_set_error (error, COHERIQ_ERROR, code,
-                 _("The name “%s” is longer than the limit of %d bytes"), shown,
-                    COHERIQ_MAX_NAME_BYTES);
+                 _ ("The name “%s” is longer than the limit of %d bytes"), shown,
+                 COHERIQ_MAX_NAME_BYTES);
   else
-    g_set_error (error, COHERIQ_ERROR, code, _("The name “%s” is not valid UTF-8"), shown);
+    g_set_error (error, COHERIQ_ERROR, code, _ ("The name “%s” is not valid UTF-8"), shown);
 
   return FALSE;
 }
@@ -52,7 +52,7 @@ coheriq_name_check_unreserved (const char *name, CoheriqError code, GError **err
 {
   if (g_str_equal (name, COHERIQ_REFERENCE) || g_str_equal (name, COHERIQ_AUTO))
     {
-      g_set_error (error, COHERIQ_ERROR, code, _("The name “%s” is reserved"), name);
+      g_set_error (error, COHERIQ_ERROR, code, _ ("The name “%s” is reserved"), name);
       return FALSE;
     }
 
@@ -135,7 +135,7 @@ char *
 coheriq_names_offer (const char *const *names, const char *wanted)
 {
   const char *match = find_near_match (names, wanted);
-  GString *text = g_string_new (names[0] != NULL ? names[0] : _("none"));
+  GString *text = g_string_new (names[0] != NULL ? names[0] : _ ("none"));
 
   for (gsize i = 1; names[0] != NULL && names[i] != NULL && i <= MAX_NAMES_OFFERED; i++)
     g_string_append_printf (text, ", %s", i < MAX_NAMES_OFFERED ? names[i] : "…");
@@ -144,7 +144,7 @@ coheriq_names_offer (const char *const *names, const char *wanted)
   if (match != NULL)
     {
       g_string_append_c (text, ' ');
-      g_string_append_printf (text, _("Did you mean “%s”?"), match);
+      g_string_append_printf (text, _ ("Did you mean “%s”?"), match);
     }
 
   return g_string_free (text, FALSE);

@@ -78,7 +78,7 @@ open_library (const char *path, GError **error)
   if (!g_module_symbol (handle, ENTRY_POINT, &symbol))
     {
       g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_LOAD,
-                   _("Its library %s lacks the function %s"), path, ENTRY_POINT);
+                   _ ("Its library %s lacks the function %s"), path, ENTRY_POINT);
       g_module_close (handle);
       return FALSE;
     }
@@ -103,8 +103,8 @@ register_types (Library *library, CoheriqEngineInfo *info, GError **error)
   if (!g_type_module_use (library->module))
     {
       library->module = NULL;
-      g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_LOAD,
-                   _("libpeas failed to load %s"), info->library);
+      g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_LOAD, _ ("libpeas failed to load %s"),
+                   info->library);
       return FALSE;
     }
 
@@ -121,8 +121,8 @@ coheriq_peas_load_library (CoheriqEngineInfo *info, GError **error)
   if (!coheriq_gate_enter (&library->gate))
     {
       g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_INHERITANCE,
-                   _("Its library %s needs it while that library is still loading"),
-                      info->library);
+                   _ ("Its library %s needs it while that library is still loading"),
+                   info->library);
       return FALSE;
     }
 
@@ -148,8 +148,8 @@ coheriq_peas_open_python_loader (GError **error)
     {
       g_set_error (
           error, COHERIQ_ERROR, COHERIQ_ERROR_LOAD,
-          _("It needs libpeas’s Python loader, which is not installed or does not work: %s"),
-             cause->message);
+          _ ("It needs libpeas’s Python loader, which is not installed or does not work: %s"),
+          cause->message);
       return FALSE;
     }
 
@@ -182,7 +182,7 @@ coheriq_peas_start_python (const char *folder, const char *module, GError **erro
     return TRUE;
 
   g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_LOAD,
-               _("libpeas failed to start Python with the plugin in %s. Is PyGObject installed?"),
-                  folder);
+               _ ("libpeas failed to start Python with the plugin in %s. Is PyGObject installed?"),
+               folder);
   return FALSE;
 }

@@ -23,7 +23,7 @@ static gboolean
 require_key (const char *key, gconstpointer value, GError **error)
 {
   if (value == NULL)
-    g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_LOAD, _("It has no %s key"), key);
+    g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_LOAD, _ ("It has no %s key"), key);
 
   return value != NULL;
 }
@@ -49,8 +49,8 @@ read_identity (CoheriqEngineInfo *info, const char *domain, GError **error)
   if (stated_domain != NULL && !g_str_equal (stated_domain, domain))
     {
       g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_LOAD,
-                   _("It is for domain “%s”, but lies in the folder of “%s”"), stated_domain,
-                      domain);
+                   _ ("It is for domain “%s”, but lies in the folder of “%s”"), stated_domain,
+                   domain);
       return FALSE;
     }
 
@@ -68,7 +68,7 @@ read_bases (CoheriqEngineInfo *info, GError **error)
   if (bases != NULL && g_strv_length (bases) > COHERIQ_MAX_BASES)
     {
       g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_INHERITANCE,
-                   _("It has more bases than the limit of %d"), COHERIQ_MAX_BASES);
+                   _ ("It has more bases than the limit of %d"), COHERIQ_MAX_BASES);
       return FALSE;
     }
 
@@ -93,7 +93,7 @@ read_code (CoheriqEngineInfo *info, GError **error)
   if (strchr (info->module, '/') != NULL)
     {
       g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_LOAD,
-                   _("Its Module must be a name, not the path “%s”"), info->module);
+                   _ ("Its Module must be a name, not the path “%s”"), info->module);
       return FALSE;
     }
 
@@ -139,8 +139,8 @@ read_plugin (CoheriqEngineInfo *info,
     {
       g_autofree char *shown = g_filename_display_name (info->library);
 
-      g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_LOAD,
-                   _("Its library %s is missing"), shown);
+      g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_LOAD, _ ("Its library %s is missing"),
+                   shown);
       return FALSE;
     }
 

@@ -58,7 +58,7 @@ coheriq_registry_reserve_domain (const char *name, GError **error)
 
   if (domain == NULL)
     g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_DOMAIN,
-                 _("There is already a domain called “%s”"), name);
+                 _ ("There is already a domain called “%s”"), name);
 
   return domain;
 }
@@ -156,7 +156,7 @@ coheriq_registry_get_typed_domain (GType type, GError **error)
     g_propagate_error (error, g_error_copy (reason));
   else
     g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_DOMAIN,
-                 _("%s is not the type of a materialized domain"), g_type_name (type));
+                 _ ("%s is not the type of a materialized domain"), g_type_name (type));
 
   return NULL;
 }
@@ -206,8 +206,8 @@ take_name (CoheriqEngineRecord *engine, gboolean publish, GError **error)
 
   if (holder != engine)
     g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_ENGINE,
-                 _("Domain “%s” already has an engine called “%s”"), engine->domain->name,
-                    engine->name);
+                 _ ("Domain “%s” already has an engine called “%s”"), engine->domain->name,
+                 engine->name);
 
   return holder == engine;
 }

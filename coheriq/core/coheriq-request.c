@@ -70,14 +70,14 @@ add_part (Request *self, const char *name, const char *circuit, GError **error)
     }
 
   if (g_str_equal (name, COHERIQ_AUTO))
-    g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_ENGINE,
-                 _("“%s” picks its circuit itself"), name);
+    g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_ENGINE, _ ("“%s” picks its circuit itself"),
+                 name);
   else if (circuit != NULL && *circuit == '\0')
     g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_ENGINE,
-                 _("The circuit after “%s@” is missing"), name);
+                 _ ("The circuit after “%s@” is missing"), name);
   else if (self->names->len == COHERIQ_MAX_BASES)
     g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_INHERITANCE,
-                 _("It has more bases than the limit of %d"), COHERIQ_MAX_BASES);
+                 _ ("It has more bases than the limit of %d"), COHERIQ_MAX_BASES);
   else
     {
       g_string_append_printf (self->text, "%s%s", self->names->len > 0 ? "+" : "", name);
@@ -216,14 +216,14 @@ coheriq_request_instantiate (
   if (strnlen (request, COHERIQ_MAX_REQUEST_BYTES + 1) > COHERIQ_MAX_REQUEST_BYTES)
     {
       g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_ENGINE_NOT_FOUND,
-                   _("It is longer than the limit of %d bytes"), COHERIQ_MAX_REQUEST_BYTES);
+                   _ ("It is longer than the limit of %d bytes"), COHERIQ_MAX_REQUEST_BYTES);
       return NULL;
     }
 
   if (!g_utf8_validate (request, -1, NULL))
     {
       g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_ENGINE_NOT_FOUND,
-                   _("It is not valid UTF-8"));
+                   _ ("It is not valid UTF-8"));
       return NULL;
     }
 

@@ -87,7 +87,7 @@ load_bootstrap (const char *path, const char *text, GError **error)
   if (bootstrap == NULL)
     {
       python.PyErr_WriteUnraisable (code);
-      g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_LOAD, _("Python cannot run %s"), path);
+      g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_LOAD, _ ("Python cannot run %s"), path);
     }
   python.Py_DecRef (code);
   python.PyGILState_Release (state);
@@ -127,7 +127,7 @@ start (GError **error)
   if (!g_file_get_contents (path, &text, NULL, &cause))
     {
       g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_LOAD,
-                   _("Coheriq’s Python package is not installed: %s"), cause->message);
+                   _ ("Coheriq’s Python package is not installed: %s"), cause->message);
       return FALSE;
     }
 
@@ -144,7 +144,7 @@ start (GError **error)
   if (!find_interpreter ())
     {
       g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_LOAD,
-                   _("libpeas started a Python whose functions cannot be found"));
+                   _ ("libpeas started a Python whose functions cannot be found"));
       return FALSE;
     }
 
@@ -169,7 +169,7 @@ coheriq_source_import_python (GError **error)
   if (!coheriq_gate_enter (&gate))
     {
       g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_LOAD,
-                   _("It is needed while Python is still starting"));
+                   _ ("It is needed while Python is still starting"));
       return FALSE;
     }
 
@@ -182,7 +182,7 @@ coheriq_source_import_python (GError **error)
   reason = call_bootstrap ("import_package");
   if (*reason != '\0')
     g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_LOAD,
-                 _("Python cannot import the coheriq package: %s"), reason);
+                 _ ("Python cannot import the coheriq package: %s"), reason);
 
   return *reason == '\0';
 }

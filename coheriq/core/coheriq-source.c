@@ -158,7 +158,7 @@ coheriq_source_for_loader (const char *loader, GError **error)
 
   if (found == NULL)
     g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_LOAD,
-                 _("There is no loader for “%s” modules"), loader);
+                 _ ("There is no loader for “%s” modules"), loader);
 
   return found;
 }
@@ -175,7 +175,7 @@ coheriq_source_load_module (CoheriqSource *self,
   if (folder != NULL && !g_utf8_validate (folder, -1, NULL))
     {
       g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_LOAD,
-                   _("The name of its folder is not valid UTF-8"));
+                   _ ("The name of its folder is not valid UTF-8"));
       return FALSE;
     }
 
@@ -187,7 +187,7 @@ coheriq_source_load_module (CoheriqSource *self,
     g_propagate_error (error, g_steal_pointer (&cause));
   else
     g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_LOAD,
-                 _("Its source failed to load it, and gave no reason"));
+                 _ ("Its source failed to load it, and gave no reason"));
 
   return FALSE;
 }

@@ -71,7 +71,7 @@ coheriq_version_check (const char *version, GError **error)
 
   shown = coheriq_name_for_display (version);
   g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_DOMAIN,
-               _("“%s” is not a version such as 1.2 or 1.2.3"), shown);
+               _ ("“%s” is not a version such as 1.2 or 1.2.3"), shown);
   return FALSE;
 }
 
@@ -121,14 +121,14 @@ coheriq_version_match (const char *version, const char *supported, GError **erro
 
   if (!search_list (supported, number, &found))
     g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_VERSION,
-                 _("“%s” is not a list of versions such as 1.2;1.4-1.6"), shown);
+                 _ ("“%s” is not a list of versions such as 1.2;1.4-1.6"), shown);
   else if (version == NULL)
     g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_VERSION,
-                 _("It was written for version %s of its domain, which states no version"), shown);
+                 _ ("It was written for version %s of its domain, which states no version"), shown);
   else if (!found)
     g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_VERSION,
-                 _("It was written for version %s of its domain, which is at version %s"), shown,
-                    version);
+                 _ ("It was written for version %s of its domain, which is at version %s"), shown,
+                 version);
   else
     return TRUE;
 

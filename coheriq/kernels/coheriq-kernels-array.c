@@ -104,14 +104,14 @@ coheriq_kernels_shape_check (const CoheriqKernelsShape *shape, GError **error)
   if (!dtype_is_valid (shape->dtype))
     {
       g_set_error (error, COHERIQ_KERNELS_ERROR, COHERIQ_KERNELS_ERROR_TYPE,
-                   _("%d is not an element type"), (int) shape->dtype);
+                   _ ("%d is not an element type"), (int) shape->dtype);
       return FALSE;
     }
 
   if (shape->n_dims != 2 && (shape->n_dims != 1 || shape->n_columns != 1))
     {
       g_set_error (error, COHERIQ_KERNELS_ERROR, COHERIQ_KERNELS_ERROR_SHAPE,
-                   _("An array has two dimensions, or one dimension and one column"));
+                   _ ("An array has two dimensions, or one dimension and one column"));
       return FALSE;
     }
 
@@ -122,7 +122,7 @@ coheriq_kernels_shape_check (const CoheriqKernelsShape *shape, GError **error)
 
   text = coheriq_kernels_shape_to_string (shape);
   g_set_error (error, COHERIQ_KERNELS_ERROR, COHERIQ_KERNELS_ERROR_NO_MEMORY,
-               _("An array of %s is larger than the limit of %zu bytes"), text, MAX_BYTES);
+               _ ("An array of %s is larger than the limit of %zu bytes"), text, MAX_BYTES);
   return FALSE;
 }
 
@@ -320,8 +320,8 @@ map_through_class (CoheriqKernelsMapping *mapping, GError **error)
     g_propagate_error (error, g_steal_pointer (&cause));
   else
     g_set_error (error, COHERIQ_KERNELS_ERROR, COHERIQ_KERNELS_ERROR_POISONED,
-                 _("A %s could not be mapped, and gave no reason"),
-                    G_OBJECT_TYPE_NAME (mapping->array));
+                 _ ("A %s could not be mapped, and gave no reason"),
+                 G_OBJECT_TYPE_NAME (mapping->array));
 
   mapping->array = NULL;
   return FALSE;
@@ -363,15 +363,15 @@ coheriq_kernels_array_map (CoheriqKernelsArray *self,
   if (first_row > priv->shape.n_rows || n_rows > priv->shape.n_rows - first_row)
     {
       g_set_error (error, COHERIQ_KERNELS_ERROR, COHERIQ_KERNELS_ERROR_SHAPE,
-                   _("Cannot map %zu rows from row %zu of an array that has %zu"), n_rows,
-                      first_row, priv->shape.n_rows);
+                   _ ("Cannot map %zu rows from row %zu of an array that has %zu"), n_rows,
+                   first_row, priv->shape.n_rows);
       return FALSE;
     }
 
   if (access != COHERIQ_KERNELS_ACCESS_READ && priv->is_read_only)
     {
       g_set_error (error, COHERIQ_KERNELS_ERROR, COHERIQ_KERNELS_ERROR_READ_ONLY,
-                   _("The array is read-only"));
+                   _ ("The array is read-only"));
       return FALSE;
     }
 
@@ -489,7 +489,7 @@ coheriq_kernels_array_set_bytes (CoheriqKernelsArray *self, GBytes *bytes, GErro
   if (g_bytes_get_size (bytes) != size)
     {
       g_set_error (error, COHERIQ_KERNELS_ERROR, COHERIQ_KERNELS_ERROR_SHAPE,
-                   _("The array holds %zu bytes, not %zu"), size, g_bytes_get_size (bytes));
+                   _ ("The array holds %zu bytes, not %zu"), size, g_bytes_get_size (bytes));
       return FALSE;
     }
 

@@ -24,8 +24,8 @@ coheriq_kernels_call_refuse (const CoheriqKernelsCall *call,
       g_string_append_printf (given, "%s%s", i > 0 ? ", " : "", text);
     }
 
-  g_set_error (error, COHERIQ_KERNELS_ERROR, (int) code,
-               _("%s: %s (given: %s)"), call->kernel, rule, given->str);
+  g_set_error (error, COHERIQ_KERNELS_ERROR, (int) code, _ ("%s: %s (given: %s)"), call->kernel,
+               rule, given->str);
   return FALSE;
 }
 
@@ -35,7 +35,7 @@ coheriq_kernels_call_check_same_dtype (const CoheriqKernelsCall *call, GError **
   for (gsize i = 1; i < G_N_ELEMENTS (call->inputs) && call->inputs[i] != NULL; i++)
     if (shape_of (call->inputs[i])->dtype != shape_of (call->inputs[0])->dtype)
       return coheriq_kernels_call_refuse (call, COHERIQ_KERNELS_ERROR_TYPE,
-                                          _("the arrays must have the same element type"), error);
+                                          _ ("the arrays must have the same element type"), error);
 
   return TRUE;
 }
@@ -46,7 +46,7 @@ coheriq_kernels_call_check_same_shape (const CoheriqKernelsCall *call, GError **
 {
   if (!shape_has_extent_of (shape_of (call->inputs[0]), shape_of (call->inputs[1])))
     return coheriq_kernels_call_refuse (call, COHERIQ_KERNELS_ERROR_SHAPE,
-                                        _("the arrays must have the same shape"), error);
+                                        _ ("the arrays must have the same shape"), error);
 
   return coheriq_kernels_call_check_same_dtype (call, error);
 }
@@ -57,7 +57,7 @@ coheriq_kernels_call_check_real (const CoheriqKernelsCall *call, GError **error)
 {
   if (dtype_is_complex (shape_of (call->inputs[0])->dtype))
     return coheriq_kernels_call_refuse (call, COHERIQ_KERNELS_ERROR_TYPE,
-                                        _("the elements must be real"), error);
+                                        _ ("the elements must be real"), error);
 
   return coheriq_kernels_call_check_same_dtype (call, error);
 }
@@ -100,22 +100,23 @@ coheriq_kernels_call_check_output (const CoheriqKernelsCall *call,
       int code = shape_has_extent_of (shape, &call->result) ? COHERIQ_KERNELS_ERROR_TYPE
                                                             : COHERIQ_KERNELS_ERROR_SHAPE;
 
-      g_set_error (error, COHERIQ_KERNELS_ERROR, code,
-                   _("%s: the output must be %s, not %s"), call->kernel, wanted, given);
+      g_set_error (error, COHERIQ_KERNELS_ERROR, code, _ ("%s: the output must be %s, not %s"),
+                   call->kernel, wanted, given);
       return FALSE;
     }
 
   if (coheriq_kernels_array_get_private (out)->is_read_only)
     return coheriq_kernels_call_refuse (call, COHERIQ_KERNELS_ERROR_READ_ONLY,
-                                        _("the output is read-only"), error);
+                                        _ ("the output is read-only"), error);
 
   for (gsize i = 0; i < G_N_ELEMENTS (call->inputs) && call->inputs[i] != NULL; i++)
     if (!may_share_call (call, call->inputs[i], out))
       return coheriq_kernels_call_refuse (call, COHERIQ_KERNELS_ERROR_OVERLAP,
                                           call->allows_in_place
-                                          ? _("the output may be an input of its own shape "
+                                              ? _ ("the output may be an input of its own shape "
                                                    "and type, but must not otherwise overlap one")
-                                          : _("the output must not overlap an input"), error);
+                                              : _ ("the output must not overlap an input"),
+                                          error);
 
   return TRUE;
 }

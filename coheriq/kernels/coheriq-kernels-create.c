@@ -48,7 +48,7 @@ coheriq_kernels_domain_create_array (CoheriqKernelsDomain *self,
     {
       g_clear_object (array);
       g_set_error (error, COHERIQ_KERNELS_ERROR, COHERIQ_KERNELS_ERROR_SHAPE,
-                   _("An engine did not make the array that it was asked for"));
+                   _ ("An engine did not make the array that it was asked for"));
       return FALSE;
     }
 

@@ -27,8 +27,9 @@ plan_product (CoheriqKernelsCall *call,
   if (left->n_dims != 2 || right->n_dims != n_dims || left->n_columns != right->n_rows)
     return coheriq_kernels_call_refuse (call, COHERIQ_KERNELS_ERROR_SHAPE,
                                         n_dims == 1
-                                        ? _("it takes an m×n matrix and a vector of length n")
-                                        : _("it takes an m×k and a k×n matrix"), error);
+                                            ? _ ("it takes an m×n matrix and a vector of length n")
+                                            : _ ("it takes an m×k and a k×n matrix"),
+                                        error);
 
   return coheriq_kernels_call_check_same_dtype (call, error);
 }

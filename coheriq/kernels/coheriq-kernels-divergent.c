@@ -40,15 +40,15 @@ coheriq_kernels_domain_ball_hits (CoheriqKernelsDomain *self,
   if (dims < 1 || dims > MAX_DIMS)
     {
       g_set_error (error, COHERIQ_KERNELS_ERROR, COHERIQ_KERNELS_ERROR_VALUE,
-                   _("ball_hits: the number of dimensions must be from 1 to %d, not %u"), MAX_DIMS,
-                      dims);
+                   _ ("ball_hits: the number of dimensions must be from 1 to %d, not %u"), MAX_DIMS,
+                   dims);
       return FALSE;
     }
 
   if (first > G_MAXINT64 || n > G_MAXINT64 - first)
     {
       g_set_error (error, COHERIQ_KERNELS_ERROR, COHERIQ_KERNELS_ERROR_VALUE,
-                   _("ball_hits: the points must be numbered below 2⁶³"));
+                   _ ("ball_hits: the points must be numbered below 2⁶³"));
       return FALSE;
     }
 

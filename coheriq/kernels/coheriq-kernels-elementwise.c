@@ -166,13 +166,13 @@ plan_multiply (CoheriqKernelsCall *call,
   if (!covers_shape (first, second) && !covers_shape (second, first))
     return coheriq_kernels_call_refuse (
         call, COHERIQ_KERNELS_ERROR_SHAPE,
-        _("the arrays must have the same shape, or one must be a row of the other"), error);
+        _ ("the arrays must have the same shape, or one must be a row of the other"), error);
 
   if (!covers_shape (second, first) || !covers_dtype (second, first))
     return coheriq_kernels_call_refuse (
         call, COHERIQ_KERNELS_ERROR_TYPE,
-        _("the arrays must have the same precision, and a row cannot be the only complex one"),
-           error);
+        _ ("the arrays must have the same precision, and a row cannot be the only complex one"),
+        error);
 
   *x = call->inputs[1];
   *y = call->inputs[0];
@@ -316,7 +316,7 @@ plan_log (CoheriqKernelsCall *call, CoheriqKernelsArray *x, double floor, GError
 
   if (isnan (floor))
     return coheriq_kernels_call_refuse (call, COHERIQ_KERNELS_ERROR_VALUE,
-                                        _("the floor must be a number"), error);
+                                        _ ("the floor must be a number"), error);
 
   return coheriq_kernels_call_check_real (call, error);
 }

@@ -13,7 +13,7 @@ check_has_length (const CoheriqKernelsCall *call, GError **error)
 {
   if (shape_line_length (shape_of (call->inputs[0])) == 0)
     return coheriq_kernels_call_refuse (call, COHERIQ_KERNELS_ERROR_SHAPE,
-                                        _("a transform needs at least one point"), error);
+                                        _ ("a transform needs at least one point"), error);
 
   return TRUE;
 }
@@ -25,8 +25,8 @@ plan_complex (CoheriqKernelsCall *call, const char *kernel, CoheriqKernelsArray 
 
   if (!dtype_is_complex (call->result.dtype))
     return coheriq_kernels_call_refuse (call, COHERIQ_KERNELS_ERROR_TYPE,
-                                        _("the elements must be complex; rfft takes real ones"),
-                                           error);
+                                        _ ("the elements must be complex; rfft takes real ones"),
+                                        error);
 
   return check_has_length (call, error);
 }
@@ -228,16 +228,16 @@ plan_spectrogram (CoheriqKernelsCall *call,
   if (shape_of (x)->n_dims != 1 || shape_of (window)->n_dims != 1 || width == 0)
     return coheriq_kernels_call_refuse (
         call, COHERIQ_KERNELS_ERROR_SHAPE,
-        _("the signal and the window must be vectors, and the window not empty"), error);
+        _ ("the signal and the window must be vectors, and the window not empty"), error);
 
   if (bank != NULL && (shape_of (bank)->n_dims != 2 || shape_of (bank)->n_rows != width / 2 + 1))
     return coheriq_kernels_call_refuse (
         call, COHERIQ_KERNELS_ERROR_SHAPE,
-        _("for a window of length w, the bank must be a matrix of w/2 + 1 rows"), error);
+        _ ("for a window of length w, the bank must be a matrix of w/2 + 1 rows"), error);
 
   if (hop == 0)
     return coheriq_kernels_call_refuse (call, COHERIQ_KERNELS_ERROR_VALUE,
-                                        _("the hop must be at least 1"), error);
+                                        _ ("the hop must be at least 1"), error);
 
   if (length >= width)
     call->result.n_rows = (length - width) / hop + 1;

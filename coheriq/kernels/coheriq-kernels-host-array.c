@@ -79,7 +79,7 @@ coheriq_kernels_host_array_new (const CoheriqKernelsShape *shape, GError **error
       g_autofree char *text = coheriq_kernels_shape_to_string (shape);
 
       g_set_error (error, COHERIQ_KERNELS_ERROR, COHERIQ_KERNELS_ERROR_NO_MEMORY,
-                   _("Not enough memory for an array of %s"), text);
+                   _ ("Not enough memory for an array of %s"), text);
       return NULL;
     }
 
@@ -126,7 +126,7 @@ coheriq_kernels_array_new_borrowed (CoheriqKernelsDtype dtype,
   if (GPOINTER_TO_SIZE (data) % dtype_size (dtype_real (dtype)) != 0)
     {
       g_set_error (error, COHERIQ_KERNELS_ERROR, COHERIQ_KERNELS_ERROR_VALUE,
-                   _("The memory is not aligned for %s"), coheriq_kernels_dtype_get_name (dtype));
+                   _ ("The memory is not aligned for %s"), coheriq_kernels_dtype_get_name (dtype));
       return NULL;
     }
 

@@ -40,7 +40,7 @@ coheriq_kernels_domain_potential (CoheriqKernelsDomain *self,
       (weights != NULL &&
        (shape_of (weights)->n_dims != 1 || shape_of (weights)->n_rows != shape->n_rows)))
     return coheriq_kernels_call_refuse (&call, COHERIQ_KERNELS_ERROR_SHAPE,
-                                        _("it takes n×3 points, and n weights or none"), error);
+                                        _ ("it takes n×3 points, and n weights or none"), error);
 
   if (!coheriq_kernels_call_check_real (&call, error))
     return FALSE;

@@ -148,7 +148,7 @@ coheriq_kernels_domain_max (CoheriqKernelsDomain *self,
 
   if (is_empty (x))
     return coheriq_kernels_call_refuse (&call, COHERIQ_KERNELS_ERROR_SHAPE,
-                                        _("an empty array has no largest element"), error);
+                                        _ ("an empty array has no largest element"), error);
 
   return coheriq_kernels_call_check_real (&call, error) &&
          WALK (self, max, error, x, result, WALK_ERROR);

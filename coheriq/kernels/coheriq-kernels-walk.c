@@ -117,7 +117,7 @@ coheriq_kernels_walk_hand_on (CoheriqKernelsWalk *walk, GError **error)
   if (cause == NULL)
     {
       g_set_error (error, COHERIQ_KERNELS_ERROR, COHERIQ_KERNELS_ERROR_POISONED,
-                   _("Engine “%s” failed in %s, and gave no reason"), engine, candidate);
+                   _ ("Engine “%s” failed in %s, and gave no reason"), engine, candidate);
       return FALSE;
     }
 
@@ -132,14 +132,14 @@ coheriq_kernels_walk_hand_on (CoheriqKernelsWalk *walk, GError **error)
   if (is_strict ())
     {
       g_set_error (error, COHERIQ_KERNELS_ERROR, COHERIQ_KERNELS_ERROR_STRICT,
-                   _("Engine “%s” would hand %s on, which COHERIQ_STRICT forbids: %s"), engine,
-                      candidate, cause->message);
+                   _ ("Engine “%s” would hand %s on, which COHERIQ_STRICT forbids: %s"), engine,
+                   candidate, cause->message);
       return FALSE;
     }
 
   if (is_new)
-    g_message (_("Engine “%s” hands %s on to “%s”: %s"), engine, candidate,
-                  coheriq_engine_get_name (next->engine), cause->message);
+    g_message (_ ("Engine “%s” hands %s on to “%s”: %s"), engine, candidate,
+               coheriq_engine_get_name (next->engine), cause->message);
 
   walk->current = next;
   last_engine = next->engine;

@@ -45,7 +45,7 @@ coheriq_auto_choose (CoheriqSearch *search, GError **error)
 
   if (!coheriq_check_has_workloads (search->domain, &cause))
     {
-      g_message (_("“auto” uses the reference. %s"), cause->message);
+      g_message (_ ("“auto” uses the reference. %s"), cause->message);
       return g_strdup (COHERIQ_REFERENCE);
     }
 
@@ -55,14 +55,14 @@ coheriq_auto_choose (CoheriqSearch *search, GError **error)
 
   if (!coheriq_probe_update (store, &options, &cause))
     g_message (
-        _("“auto” cannot measure, and goes by what it knows, or else uses the reference. %s"),
-           cause->message);
+        _ ("“auto” cannot measure, and goes by what it knows, or else uses the reference. %s"),
+        cause->message);
 
   /* An engine may work in a helper, and still not in this process. */
   passport = coheriq_passport_new (store, FALSE);
   for (guint i = 0; i < passport->contenders->len; i++)
     if (has_failed (search, passport->contenders->pdata[i]))
-      ((CoheriqContender *) passport->contenders->pdata[i])->exclusion = _("It failed to start");
+      ((CoheriqContender *) passport->contenders->pdata[i])->exclusion = _ ("It failed to start");
 
   choice = coheriq_passport_choose (passport, NULL, error);
   search->choice = g_intern_string (choice);
@@ -76,8 +76,8 @@ coheriq_auto_reconsider (CoheriqSearch *search, const GError *cause)
   if (search->choice == NULL || g_str_equal (search->choice, COHERIQ_REFERENCE))
     return FALSE;
 
-  g_message (_("“auto” chooses again, since “%s” does not start. %s"), search->choice,
-                cause->message);
+  g_message (_ ("“auto” chooses again, since “%s” does not start. %s"), search->choice,
+             cause->message);
   search->failed_choices =
       g_slist_prepend (search->failed_choices, (gpointer) g_steal_pointer (&search->choice));
 

@@ -148,14 +148,14 @@ take_text (Watch *self, int stream)
   g_string_erase (text, 0, (gssize) used);
 
   if (stream == REPORTS && (!is_sound || text->len > MAX_LINE_BYTES))
-    give_verdict (self, "noisy", _("It wrote rubbish into the helper’s report"));
+    give_verdict (self, "noisy", _ ("It wrote rubbish into the helper’s report"));
 
   self->child->has_printed |= stream == OUTPUT;
   if (stream == OUTPUT && !self->child->may_print)
     {
       g_autofree char *words = quote (text);
 
-      give_verdict (self, "noisy", _("It printed on standard output: “%s”"), words);
+      give_verdict (self, "noisy", _ ("It printed on standard output: “%s”"), words);
     }
 
   if (stream != REPORTS && text->len > MAX_LINE_BYTES)
@@ -209,12 +209,11 @@ judge_exit (Watch *self, const siginfo_t *info)
   const char *colon = *words != '\0' ? ": " : "";
 
   if (info->si_pid != 0 && info->si_code != CLD_EXITED)
-    give_verdict (self, "crashed",
-                  _("It crashed with signal %d (%s)%s%s"), info->si_status,
-                     g_strsignal (info->si_status), colon, words);
+    give_verdict (self, "crashed", _ ("It crashed with signal %d (%s)%s%s"), info->si_status,
+                  g_strsignal (info->si_status), colon, words);
   else if (info->si_status != 0 || self->end == NULL)
-    give_verdict (self, "exited",
-                  _("It ended the process with status %d%s%s"), info->si_status, colon, words);
+    give_verdict (self, "exited", _ ("It ended the process with status %d%s%s"), info->si_status,
+                  colon, words);
   else if (!has_verdict (self))
     coheriq_json_copy (self->outcome, self->end, "status", "reason", NULL);
 }
@@ -238,9 +237,8 @@ watch_run (Watch *self)
       if (is_gone && !came)
         judge_exit (self, &info);
       else if (g_get_monotonic_time () - self->heard_at > limit)
-        give_verdict (self, "timeout",
-                      _("It did not answer within the time limit of %.3g s"),
-                         self->child->limit_seconds);
+        give_verdict (self, "timeout", _ ("It did not answer within the time limit of %.3g s"),
+                      self->child->limit_seconds);
       else if (!is_gone && !came)
         is_gone = has_exited (self, &info);
     }

@@ -36,8 +36,8 @@ coheriq_check_has_workloads (const CoheriqDomainRecord *domain, GError **error)
     return TRUE;
 
   g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_DOMAIN,
-               _("Domain “%s” supplies no workloads, so its engines cannot be checked or timed"),
-                  domain->name);
+               _ ("Domain “%s” supplies no workloads, so its engines cannot be checked or timed"),
+               domain->name);
   return FALSE;
 }
 
@@ -76,8 +76,8 @@ get_limit (CoheriqExam *self, gboolean is_reference, double *seconds, GError **e
   shown = coheriq_name_for_display (text != NULL ? text : "");
   g_set_error (
       error, COHERIQ_ERROR, COHERIQ_ERROR_DOMAIN,
-      _("COHERIQ_PROBE_TIMEOUT must be a number of seconds above 0 and up to %d, not “%s”"),
-         MAX_LIMIT_SECONDS, shown);
+      _ ("COHERIQ_PROBE_TIMEOUT must be a number of seconds above 0 and up to %d, not “%s”"),
+      MAX_LIMIT_SECONDS, shown);
   return FALSE;
 }
 
@@ -196,13 +196,13 @@ coheriq_exam_run_reference (CoheriqExam *self, gboolean is_timed, GError **error
   reason = coheriq_json_get_string (outcome, "reason", "");
   if (json_object_has_member (outcome, "class"))
     g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_DOMAIN,
-                 _("The reference of domain “%s” fails its own workload “%s” at size %.0f. %s"),
-                    self->search->domain->name, coheriq_json_get_string (outcome, "class", ""),
-                    coheriq_json_get_number (outcome, "size"), reason);
+                 _ ("The reference of domain “%s” fails its own workload “%s” at size %.0f. %s"),
+                 self->search->domain->name, coheriq_json_get_string (outcome, "class", ""),
+                 coheriq_json_get_number (outcome, "size"), reason);
   else
     g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_DOMAIN,
-                 _("Cannot run the reference of domain “%s”. %s"), self->search->domain->name,
-                    reason);
+                 _ ("Cannot run the reference of domain “%s”. %s"), self->search->domain->name,
+                 reason);
 
   return NULL;
 }
@@ -218,8 +218,8 @@ coheriq_exam_survey (CoheriqExam *self, const char *request, GError **error)
   if (strlen (request) > COHERIQ_MAX_REQUEST_BYTES)
     {
       g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_ENGINE_NOT_FOUND,
-                   _("An engine’s name is longer than the limit of %d bytes"),
-                      COHERIQ_MAX_REQUEST_BYTES);
+                   _ ("An engine’s name is longer than the limit of %d bytes"),
+                   COHERIQ_MAX_REQUEST_BYTES);
       return NULL;
     }
 
@@ -242,7 +242,7 @@ coheriq_exam_survey (CoheriqExam *self, const char *request, GError **error)
       coheriq_json_set_string (outcome, "status", "unavailable");
       coheriq_json_set_string (
           outcome, "reason",
-          _("It exists only in the calling process, so a helper process cannot check or time it"));
+          _ ("It exists only in the calling process, so a helper process cannot check or time it"));
     }
 
   if (info == NULL)

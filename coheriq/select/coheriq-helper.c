@@ -195,7 +195,7 @@ plan (GPtrArray *workloads, JsonObject *job, GArray *steps, GError **error)
         {
           g_set_error (
               error, COHERIQ_ERROR, COHERIQ_ERROR_DOMAIN,
-              _("A workload needs a class name, and the functions prepare, run and get_result"));
+              _ ("A workload needs a class name, and the functions prepare, run and get_result"));
           return FALSE;
         }
 
@@ -203,8 +203,8 @@ plan (GPtrArray *workloads, JsonObject *job, GArray *steps, GError **error)
           !g_hash_table_add (timed_classes, facts->class_name))
         {
           g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_DOMAIN,
-                       _("Class “%s” has two workloads with timed sizes, and may have one"),
-                          facts->class_name);
+                       _ ("Class “%s” has two workloads with timed sizes, and may have one"),
+                       facts->class_name);
           return FALSE;
         }
 
@@ -213,7 +213,7 @@ plan (GPtrArray *workloads, JsonObject *job, GArray *steps, GError **error)
 
   if (steps->len == 0)
     g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_DOMAIN,
-                 _("The domain supplies no workloads with sizes to a helper process"));
+                 _ ("The domain supplies no workloads with sizes to a helper process"));
 
   return steps->len > 0;
 }
@@ -298,13 +298,14 @@ do_job (JsonObject *job, const char *const *argv, GError **error)
   if (!coheriq_json_has_string (job, "version", COHERIQ_VERSION))
     {
       g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_VERSION,
-                   _("The helper belongs to another version of Coheriq, %s"), COHERIQ_VERSION);
+                   _ ("The helper belongs to another version of Coheriq, %s"), COHERIQ_VERSION);
       return "failed";
     }
 
   if (!load_domain (domain, argv, error))
     {
-      g_prefix_error (error, _("A helper process cannot load the domain; it needs a description file, or coheriq_set_helper(): "));
+      g_prefix_error (error, _ ("A helper process cannot load the domain; it needs a description "
+                                "file, or coheriq_set_helper(): "));
       return "failed";
     }
 
@@ -380,7 +381,7 @@ coheriq_run_helper (const char *const *argv)
       fcntl (COHERIQ_RESULTS_FD, F_SETFD, FD_CLOEXEC) != 0)
     {
       g_printerr ("coheriq: %s\n",
-                  _("Only Coheriq starts its helper. Try “coheriq probe” or “coheriq verify”"));
+                  _ ("Only Coheriq starts its helper. Try “coheriq probe” or “coheriq verify”"));
       return 2;
     }
 

@@ -20,7 +20,7 @@ coheriq_check_may_launch (GError **error)
     return TRUE;
 
   g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_UNAVAILABLE,
-               _("A helper process or a setuid program cannot measure engines"));
+               _ ("A helper process or a setuid program cannot measure engines"));
   return FALSE;
 }
 
@@ -42,8 +42,8 @@ find_command (GError **error)
   shown = g_filename_display_name (coheriq_get_libdir ());
   g_set_error (
       error, COHERIQ_ERROR, COHERIQ_ERROR_LOAD,
-      _("Measuring needs the coheriq command, which is not installed with the library in %s"),
-         shown);
+      _ ("Measuring needs the coheriq command, which is not installed with the library in %s"),
+      shown);
   return NULL;
 }
 

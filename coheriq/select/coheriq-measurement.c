@@ -258,9 +258,9 @@ coheriq_measurement_explain (const CoheriqMeasurement *self)
 
   if (self->workload == NULL)
     /* Translators: a class of kernels, a size, and what went wrong. */
-    return g_strdup_printf (_("In %s at size %.0f: %s"), self->class_name, (double) self->size,
-                               reason);
+    return g_strdup_printf (_ ("In %s at size %.0f: %s"), self->class_name, (double) self->size,
+                            reason);
 
-  return g_strdup_printf (_("In %s (%s) at size %.0f: %s"), self->class_name, self->workload,
-                             (double) self->size, reason);
+  return g_strdup_printf (_ ("In %s (%s) at size %.0f: %s"), self->class_name, self->workload,
+                          (double) self->size, reason);
 }

@@ -62,11 +62,11 @@ const char *
 coheriq_explain_exclusion (JsonObject *entry, JsonObject *circuit)
 {
   if (coheriq_json_has_string (circuit, "kind", "software"))
-    return _("A software device is probed only when named, and never chosen automatically");
+    return _ ("A software device is probed only when named, and never chosen automatically");
 
   if (coheriq_json_get_flag (entry, "composed") ||
       (json_object_has_member (entry, "automatic") && !coheriq_json_get_flag (entry, "automatic")))
-    return _("It is probed only when named, and never chosen automatically");
+    return _ ("It is probed only when named, and never chosen automatically");
 
   return NULL;
 }
@@ -124,7 +124,7 @@ add_engine (CoheriqPassport *self, CoheriqStore *store, const char *engine)
       /* The program may have excluded it, which its helper did not see. */
       if (contender->exclusion == NULL && !coheriq_build_allows_auto (store->build, engine))
         {
-          contender->exclusion = _("It is probed only when named, and never chosen automatically");
+          contender->exclusion = _ ("It is probed only when named, and never chosen automatically");
           contender->may_win = FALSE;
         }
 

@@ -82,11 +82,11 @@ check_class (CoheriqPassport *self, const char *name, gboolean is_from_variable,
   shown = coheriq_name_for_display (name);
   offer = coheriq_names_offer ((const char *const *) known->pdata, shown);
   variable = get_variable (self);
-  from = is_from_variable ? g_strdup_printf (_(" (from %s)"), variable) : g_strdup ("");
+  from = is_from_variable ? g_strdup_printf (_ (" (from %s)"), variable) : g_strdup ("");
 
   g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_DOMAIN,
-               _("No class “%s” in domain “%s”%s. Classes: %s"), shown, self->domain->name, from,
-                  offer);
+               _ ("No class “%s” in domain “%s”%s. Classes: %s"), shown, self->domain->name, from,
+               offer);
   return FALSE;
 }
 
@@ -155,7 +155,7 @@ make_place (const CoheriqContender *contender, const GPtrArray *judged)
   if (place->reason == NULL)
     place->reason = g_strdup (contender->exclusion);
   if (place->reason == NULL && place->ms == 0 && judged->len > 0)
-    place->reason = g_strdup (_("It has no time in one of the classes"));
+    place->reason = g_strdup (_ ("It has no time in one of the classes"));
 
   return place;
 }

@@ -150,7 +150,7 @@ write_text (const char *path, const char *text, GError **error)
     return g_file_set_contents_full (path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, error);
 
   g_set_error_literal (error, G_FILE_ERROR, G_FILE_ERROR_FAILED,
-                       folder != NULL ? g_strerror (errno) : _("There is no home folder"));
+                       folder != NULL ? g_strerror (errno) : _ ("There is no home folder"));
   return FALSE;
 }
 
@@ -162,8 +162,9 @@ coheriq_store_write (CoheriqStore *self)
   g_autoptr (GError) error = NULL;
 
   if (!write_text (self->path, text, &error))
-    g_message (_("Cannot save the passport of “%s”, so the next start measures again. Set XDG_CACHE_HOME to a writable folder: %s"),
-                  self->search->domain->name, error->message);
+    g_message (_ ("Cannot save the passport of “%s”, so the next start measures again. Set "
+                  "XDG_CACHE_HOME to a writable folder: %s"),
+               self->search->domain->name, error->message);
 
   coheriq_lock ();
   if (unwritten == NULL)

@@ -96,7 +96,7 @@ read_expected (CoheriqTrial *self, Expected *expected, GError **error)
         return TRUE;
     }
 
-  return fail (error, _("The domain has other workloads than it had on the reference"));
+  return fail (error, _ ("The domain has other workloads than it had on the reference"));
 }
 
 /* Takes over @bytes, which need not be aligned. */
@@ -112,7 +112,7 @@ take_numbers (GBytes *bytes, gsize *n, GError **error)
   size = g_bytes_get_size (owned);
   if (size == 0 || size % sizeof (double) != 0)
     {
-      fail (error, _("A workload must give an array of at least one double"));
+      fail (error, _ ("A workload must give an array of at least one double"));
       return NULL;
     }
 
@@ -150,7 +150,7 @@ write_expected (CoheriqWorkload *workload, Expected *expected, GError **error)
     return FALSE;
 
   if (N_BOUNDS (expected) != 1 && N_BOUNDS (expected) != N_VALUES (expected))
-    return fail (error, _("A workload must give one bound, or one for each number of its result"));
+    return fail (error, _ ("A workload must give one bound, or one for each number of its result"));
 
   return (coheriq_write_all (COHERIQ_RESULTS_FD, expected->counts, sizeof expected->counts) &&
           coheriq_write_all (COHERIQ_RESULTS_FD, expected->values,
@@ -179,7 +179,7 @@ compare (const Expected *expected, const double *values, gsize n, JsonObject *ro
   gsize n_wrong = 0;
 
   if (n != N_VALUES (expected))
-    return g_strdup_printf (_("The result’s length is %zu, and not %zu"), n, N_VALUES (expected));
+    return g_strdup_printf (_ ("The result’s length is %zu, and not %zu"), n, N_VALUES (expected));
 
   for (gsize i = 0; i < n; i++)
     {
@@ -204,9 +204,10 @@ compare (const Expected *expected, const double *values, gsize n, JsonObject *ro
   coheriq_json_set_number (row, "error", worst_distance);
   coheriq_json_set_number (row, "bound", worst_bound);
 
-  return g_strdup_printf (_("The error is %.3g where %.3g is allowed: %.9g in place of %.9g at index %zu (wrong numbers: %zu of %zu)"),
-                             worst_distance, worst_bound, values[worst], expected->values[worst],
-                             worst, n_wrong, n);
+  return g_strdup_printf (_ ("The error is %.3g where %.3g is allowed: %.9g in place of %.9g at "
+                             "index %zu (wrong numbers: %zu of %zu)"),
+                          worst_distance, worst_bound, values[worst], expected->values[worst],
+                          worst, n_wrong, n);
 }
 
 static gboolean
@@ -338,7 +339,7 @@ coheriq_trial_run (
     coheriq_json_set_string (row, "status", "ok");
   else
     coheriq_json_set_string (row, "reason",
-                             error != NULL ? error->message : _("It gave no reason"));
+                             error != NULL ? error->message : _ ("It gave no reason"));
 
   coheriq_json_set_count (row, "bytes", facts->bytes);
   coheriq_json_set_string (row, "location", facts->location);

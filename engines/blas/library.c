@@ -53,7 +53,8 @@ start_once (void)
 #ifdef __x86_64__
   if (g_ascii_strcasecmp (openblas_get_corename (), "Prescott") == 0 &&
       __builtin_cpu_supports ("avx2") && g_getenv ("OPENBLAS_CORETYPE") == NULL)
-    g_message (_("OpenBLAS does not know this processor, and uses its slowest code. Set OPENBLAS_CORETYPE=Haswell."));
+    g_message (_ ("OpenBLAS does not know this processor, and uses its slowest code. Set "
+                  "OPENBLAS_CORETYPE=Haswell."));
 #endif
 }
 

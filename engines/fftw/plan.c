@@ -203,7 +203,7 @@ plan_new (const Problem *problem, GError **error)
 
   free (plan.roots);
   g_set_error (error, COHERIQ_KERNELS_ERROR, COHERIQ_KERNELS_ERROR_FAILED,
-               _("FFTW has no plan for a transform of %zu points"), problem->n);
+               _ ("FFTW has no plan for a transform of %zu points"), problem->n);
   return NULL;
 }
 

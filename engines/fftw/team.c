@@ -38,7 +38,7 @@ scratch_new (gsize n_blocks, gsize block_size, GError **error)
     return memory;
 
   g_set_error (error, COHERIQ_KERNELS_ERROR, COHERIQ_KERNELS_ERROR_NO_MEMORY,
-               _("There is not enough memory for a transform’s scratch space"));
+               _ ("There is not enough memory for a transform’s scratch space"));
   return NULL;
 }
 

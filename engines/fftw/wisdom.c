@@ -96,5 +96,5 @@ wisdom_write (const char *path, const char *wisdom)
     g_file_set_contents (path, contents, -1, &error);
 
   if (error != NULL)
-    g_message (_("FFTW’s measured plans could not be stored: %s"), error->message);
+    g_message (_ ("FFTW’s measured plans could not be stored: %s"), error->message);
 }

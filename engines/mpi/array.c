@@ -80,7 +80,7 @@ scratch_new (gsize size, GError **error)
 
   if (data == NULL)
     g_set_error (error, COHERIQ_KERNELS_ERROR, COHERIQ_KERNELS_ERROR_NO_MEMORY,
-                 _("Not enough memory for %zu bytes of other ranks’ rows"), size);
+                 _ ("Not enough memory for %zu bytes of other ranks’ rows"), size);
 
   return data;
 }

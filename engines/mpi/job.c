@@ -30,7 +30,7 @@ job_stop (const char *format, ...)
   cause = g_strdup_vprintf (format, arguments);
   va_end (arguments);
 
-  g_printerr (_("coheriq: rank %d stops the job: %s\n"), job.rank, cause);
+  g_printerr (_ ("coheriq: rank %d stops the job: %s\n"), job.rank, cause);
   (void) fflush (NULL);
   MPI_Abort (MPI_COMM_WORLD, exit_status != 0 ? exit_status : EXIT_FAILURE);
   _Exit (EXIT_FAILURE);
@@ -41,14 +41,14 @@ job_stop (const char *format, ...)
 static int
 say_goodbye (MPI_Comm self, int key, void *value, void *data)
 {
-  g_autofree char *text =
-      exit_status == 0 ? g_strdup (_("exiting"))
-                       : g_strdup_printf (_("exiting with status %d"), exit_status);
+  g_autofree char *text = exit_status == 0
+                              ? g_strdup (_ ("exiting"))
+                              : g_strdup_printf (_ ("exiting with status %d"), exit_status);
 
   if (job.size > 1)
     {
       if (g_atomic_int_get (&is_busy))
-        job_stop (_("it is exiting in the middle of a kernel"));
+        job_stop (_ ("it is exiting in the middle of a kernel"));
 
       meet_at_exit (text, exit_status != 0);
     }
@@ -100,11 +100,11 @@ check_alive (const char *call, GError **error)
   int is_finalized;
 
   if (is_forked)
-    return refuse (call, _("a forked child is not a rank of the MPI job; use its parent"), error);
+    return refuse (call, _ ("a forked child is not a rank of the MPI job; use its parent"), error);
 
   MPI_Finalized (&is_finalized);
   if (is_finalized || has_left)
-    return refuse (call, _("MPI has been finalized, and cannot start again"), error);
+    return refuse (call, _ ("MPI has been finalized, and cannot start again"), error);
 
   return TRUE;
 }
@@ -146,13 +146,13 @@ job_join (GError **error)
   MPI_Initialized (&is_initialized);
   owns_mpi = !is_initialized;
   if (owns_mpi && MPI_Init_thread (NULL, NULL, MPI_THREAD_SERIALIZED, &thread_level) != MPI_SUCCESS)
-    return refuse (NULL, _("MPI could not be initialized"), error);
+    return refuse (NULL, _ ("MPI could not be initialized"), error);
 
   MPI_Query_thread (&thread_level);
   is_bound_to_thread = thread_level < MPI_THREAD_SERIALIZED;
 
   if (MPI_Comm_dup (MPI_COMM_WORLD, &job.comm) != MPI_SUCCESS)
-    job_stop (_("MPI has no communicator to spare"));
+    job_stop (_ ("MPI has no communicator to spare"));
   MPI_Comm_set_errhandler (job.comm, MPI_ERRORS_ARE_FATAL);
   MPI_Comm_rank (job.comm, &job.rank);
   MPI_Comm_size (job.comm, &job.size);
@@ -189,14 +189,14 @@ job_enter (const char *call, GError **error)
     MPI_Is_thread_main (&may_call);
   if (!may_call)
     return refuse (call,
-                   _("MPI was initialized for its main thread alone; call from that thread, or "
-                     "ask for MPI_THREAD_SERIALIZED"),
-                      error);
+                   _ ("MPI was initialized for its main thread alone; call from that thread, or "
+                      "ask for MPI_THREAD_SERIALIZED"),
+                   error);
 
   if (!g_atomic_int_compare_and_exchange (&is_busy, FALSE, TRUE))
-    job_stop (_("%s was called while another thread was in a collective call; under “mpi”, "
-                "threads must take turns"),
-                 call);
+    job_stop (_ ("%s was called while another thread was in a collective call; under “mpi”, "
+                 "threads must take turns"),
+              call);
 
   job.n_calls++;
   return TRUE;

@@ -207,9 +207,9 @@ lease_rows (CoheriqMpiArray *self, Lease *lease, GError **error)
 
   /* Their holder takes the same call for a mapping of its own rows, and would never send them. */
   g_set_error (error, COHERIQ_KERNELS_ERROR, COHERIQ_KERNELS_ERROR_SHAPE,
-               _("Rank %d cannot read %zu rows from row %zu, which rank %d alone holds. Map the "
-                 "array’s local rows, or all its rows on every rank"),
-                  job.rank, (gsize) lease->rows.n, (gsize) lease->rows.first, holder);
+               _ ("Rank %d cannot read %zu rows from row %zu, which rank %d alone holds. Map the "
+                  "array’s local rows, or all its rows on every rank"),
+               job.rank, (gsize) lease->rows.n, (gsize) lease->rows.first, holder);
   return FALSE;
 }
 

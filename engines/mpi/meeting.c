@@ -92,7 +92,7 @@ describe_array (GStrvBuilder *parts, const char *label, CoheriqKernelsArray *arr
     g_string_append_printf (text, "×%zu", coheriq_kernels_array_get_n_columns (array));
   g_string_append_printf (text, " %s%s",
                           coheriq_kernels_dtype_get_name (coheriq_kernels_array_get_dtype (array)),
-                          array_is_split (array) ? "" : _(" held whole"));
+                          array_is_split (array) ? "" : _ (" held whole"));
   g_strv_builder_add (parts, text->str);
 }
 
@@ -124,8 +124,8 @@ describe_signature (const Signature *signature)
     return g_strdup_printf ("%s (%s)", signature->name, arguments);
 
   g_snprintf (number, sizeof number, "%016" G_GINT64_MODIFIER "x", signature->contents);
-  return g_strdup_printf (_("%s (%s), where the contents held whole have the checksum %s"),
-                             signature->name, arguments, number);
+  return g_strdup_printf (_ ("%s (%s), where the contents held whole have the checksum %s"),
+                          signature->name, arguments, number);
 }
 
 static void
@@ -180,7 +180,7 @@ G_NORETURN static void
 stop_in_disagreement (const char *own_text)
 {
   g_autofree char *texts = g_malloc_n (job.rank == 0 ? job.size : 0, TEXT_SIZE);
-  g_autoptr (GString) report = g_string_new (_("the ranks are not making the same call:"));
+  g_autoptr (GString) report = g_string_new (_ ("the ranks are not making the same call:"));
   char text[TEXT_SIZE] = "";
 
   g_strlcpy (text, own_text, sizeof text);
@@ -199,7 +199,7 @@ stop_in_disagreement (const char *own_text)
         g_autofree char *valid = g_utf8_make_valid (texts + (gsize) rank * TEXT_SIZE, -1);
 
         g_string_append (report, "\n  ");
-        g_string_append_printf (report, _("rank %d: %s"), rank, valid);
+        g_string_append_printf (report, _ ("rank %d: %s"), rank, valid);
         n_shown++;
       }
 
@@ -251,7 +251,7 @@ meet_after_failure (const char *call, const GError *cause)
   if (job.size == 1)
     return;
 
-  text = g_strdup_printf (_("%s failed: %s"), call, cause->message);
+  text = g_strdup_printf (_ ("%s failed: %s"), call, cause->message);
   post (digest_word (digest_word (digest_text (call), job.n_calls), cause->code), NULL);
 
   if (!doze_until (g_get_monotonic_time () + PATIENCE))

@@ -26,9 +26,9 @@ watch (gpointer data)
     return NULL;
 
   /* MPI cannot be called from here. A launcher ends the job when a rank fails. */
-  g_printerr (_("coheriq: not all ranks have enabled the engine “mpi” within %u s. One may have "
-                "exited; if it only needs longer, raise %s\n"),
-                 (guint) self->seconds, VARIABLE);
+  g_printerr (_ ("coheriq: not all ranks have enabled the engine “mpi” within %u s. One may have "
+                 "exited; if it only needs longer, raise %s\n"),
+              (guint) self->seconds, VARIABLE);
   (void) fflush (NULL);
   _Exit (EXIT_FAILURE);
 }
@@ -44,7 +44,7 @@ watchdog_start (GError **error)
       !g_ascii_string_to_unsigned (text, 10, 1, G_MAXINT, &watchdog.seconds, NULL))
     {
       g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_UNAVAILABLE,
-                   _("%s must be a whole number of seconds, at least 1"), VARIABLE);
+                   _ ("%s must be a whole number of seconds, at least 1"), VARIABLE);
       return NULL;
     }
 

@@ -29,8 +29,8 @@ simd_read_thread_request (guint *n_threads, GError **error)
 
   text = g_utf8_make_valid (value, -1);
   g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_UNAVAILABLE,
-               _("COHERIQ_NUM_THREADS is “%s”. Unset it, or use a whole number from 1 to %d"),
-                  text, SIMD_MAX_THREADS);
+               _ ("COHERIQ_NUM_THREADS is “%s”. Unset it, or use a whole number from 1 to %d"),
+               text, SIMD_MAX_THREADS);
   return FALSE;
 }
 

@@ -53,9 +53,9 @@ refuse (const char *wanted, GError **error)
       g_string_append_printf (usable, "%s%s", i > 0 ? ", " : "", sets[i].name);
 
   g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_UNAVAILABLE,
-               _("COHERIQ_SIMD is “%s”, which is not an instruction set that can run here. "
-                 "Unset it, or use one of: %s"),
-                  text, usable->str);
+               _ ("COHERIQ_SIMD is “%s”, which is not an instruction set that can run here. "
+                  "Unset it, or use one of: %s"),
+               text, usable->str);
 }
 
 /* Returns the set that COHERIQ_SIMD names, or else the best that this processor has. */

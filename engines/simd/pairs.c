@@ -64,7 +64,7 @@ add_many (const SimdType *type,
   if (memory == NULL)
     {
       g_set_error (error, COHERIQ_KERNELS_ERROR, COHERIQ_KERNELS_ERROR_FAILED,
-                   _("Not enough memory for a copy of %zu points"), n);
+                   _ ("Not enough memory for a copy of %zu points"), n);
       return FALSE;
     }
 

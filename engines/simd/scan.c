@@ -102,7 +102,7 @@ scan_large (const SimdType *type, SimdSpan span, gsize n, GError **error)
   if (blocks == NULL)
     {
       g_set_error (error, COHERIQ_KERNELS_ERROR, COHERIQ_KERNELS_ERROR_NO_MEMORY,
-                   _("Not enough memory for a kernel’s scratch space"));
+                   _ ("Not enough memory for a kernel’s scratch space"));
       return FALSE;
     }
 

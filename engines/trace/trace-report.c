@@ -22,7 +22,7 @@ open_for_append (const char *path, GError **error)
 
   if (fd < 0)
     g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_UNAVAILABLE,
-                 _("Cannot write to “%s” (from COHERIQ_TRACE): %s"), name, g_strerror (failure));
+                 _ ("Cannot write to “%s” (from COHERIQ_TRACE): %s"), name, g_strerror (failure));
 
   return fd;
 }
@@ -44,8 +44,8 @@ trace_output_init (TraceOutput *self, GError **error)
       g_autofree char *text = g_filename_display_name (value);
 
       g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_UNAVAILABLE,
-                   _("COHERIQ_TRACE is “%s”. Use “table”, “json”, “table:FILE” or “json:FILE”."),
-                      text);
+                   _ ("COHERIQ_TRACE is “%s”. Use “table”, “json”, “table:FILE” or “json:FILE”."),
+                   text);
       return FALSE;
     }
 
@@ -110,19 +110,19 @@ format_table (const GList *lineage, GArray *rows)
     }
 
   if (rank >= 0)
-    g_string_printf (table, _("Trace of kernels in process %d, rank %d (%s)\n"), (int) getpid (),
-                               (int) rank, names->str);
+    g_string_printf (table, _ ("Trace of kernels in process %d, rank %d (%s)\n"), (int) getpid (),
+                     (int) rank, names->str);
   else
-    g_string_printf (table, _("Trace of kernels in process %d (%s)\n"), (int) getpid (),
-                               names->str);
+    g_string_printf (table, _ ("Trace of kernels in process %d (%s)\n"), (int) getpid (),
+                     names->str);
 
-  append_cell (table, _("candidate"), -12);
-  append_cell (table, _("engine"), -engine_width);
-  append_cell (table, _("calls"), 10);
-  append_cell (table, _("total ms"), 12);
-  append_cell (table, _("mean µs"), 12);
-  append_cell (table, _("hand-ons"), 9);
-  append_cell (table, _("errors"), 7);
+  append_cell (table, _ ("candidate"), -12);
+  append_cell (table, _ ("engine"), -engine_width);
+  append_cell (table, _ ("calls"), 10);
+  append_cell (table, _ ("total ms"), 12);
+  append_cell (table, _ ("mean µs"), 12);
+  append_cell (table, _ ("hand-ons"), 9);
+  append_cell (table, _ ("errors"), 7);
   g_string_append_c (table, '\n');
 
   for (guint i = 0; i < rows->len; i++)
@@ -225,7 +225,7 @@ trace_output_write (const TraceOutput *self, const GList *lineage, GArray *rows)
       if (is_written)
         return;
 
-      g_printerr (_("The trace could not be saved, so it follows here. %s\n"), reason);
+      g_printerr (_ ("The trace could not be saved, so it follows here. %s\n"), reason);
     }
 
   write_all (STDERR_FILENO, text);

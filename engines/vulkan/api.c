@@ -18,9 +18,9 @@ vulkan_open_loader (GError **error)
       g_autofree char *reason = g_utf8_make_valid (dlerror (), -1);
 
       g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_UNAVAILABLE,
-                   _("Vulkan is unavailable: there is no loader (%s). Install one, such as the "
-                     "package libvulkan1"),
-                      reason);
+                   _ ("Vulkan is unavailable: there is no loader (%s). Install one, such as the "
+                      "package libvulkan1"),
+                   reason);
     }
 
   return (PFN_vkGetInstanceProcAddr) entry;
@@ -32,23 +32,23 @@ vulkan_result_to_string (VkResult result)
   switch (result)
     {
     case VK_ERROR_OUT_OF_HOST_MEMORY:
-      return _("out of host memory");
+      return _ ("out of host memory");
     case VK_ERROR_OUT_OF_DEVICE_MEMORY:
-      return _("out of device memory");
+      return _ ("out of device memory");
     case VK_ERROR_TOO_MANY_OBJECTS:
-      return _("too many objects");
+      return _ ("too many objects");
     case VK_ERROR_DEVICE_LOST:
-      return _("the device was lost");
+      return _ ("the device was lost");
     case VK_ERROR_INITIALIZATION_FAILED:
-      return _("no driver could start");
+      return _ ("no driver could start");
     case VK_ERROR_INCOMPATIBLE_DRIVER:
-      return _("there is no driver");
+      return _ ("there is no driver");
     case VK_ERROR_LAYER_NOT_PRESENT:
-      return _("the validation layer is not installed");
+      return _ ("the validation layer is not installed");
     case VK_ERROR_EXTENSION_NOT_PRESENT:
     case VK_ERROR_FEATURE_NOT_PRESENT:
-      return _("the driver lacks a feature");
+      return _ ("the driver lacks a feature");
     default:
-      return _("the driver failed");
+      return _ ("the driver failed");
     }
 }

@@ -67,8 +67,8 @@ check_contents (CoheriqVulkanArray *self, GError **error)
 
   if (self->poison != NULL)
     g_set_error (error, COHERIQ_KERNELS_ERROR, COHERIQ_KERNELS_ERROR_POISONED,
-                 _("An earlier failure has left the array’s contents undefined: %s"),
-                    self->poison);
+                 _ ("An earlier failure has left the array’s contents undefined: %s"),
+                 self->poison);
 
   return self->poison == NULL;
 }
@@ -156,8 +156,8 @@ vulkan_array_map_rows (CoheriqKernelsArray *array,
     {
       if (check_contents (self, error))
         g_set_error (error, COHERIQ_KERNELS_ERROR, COHERIQ_KERNELS_ERROR_NO_MEMORY,
-                     _("Cannot map %zu rows of an array on the device; try fewer at a time: %s"),
-                        n_rows, cause->message);
+                     _ ("Cannot map %zu rows of an array on the device; try fewer at a time: %s"),
+                     n_rows, cause->message);
       return NULL;
     }
 

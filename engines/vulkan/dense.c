@@ -94,7 +94,7 @@ multiply_block (VulkanJob *job, const VulkanProduct *product, const Block *block
   };
 
   if (slice_size > job->device->shared_size)
-    vulkan_job_decline (job, _("the device has too little shared memory for double precision"));
+    vulkan_job_decline (job, _ ("the device has too little shared memory for double precision"));
 
   vulkan_job_dispatch (job, &dispatch);
 }

@@ -131,8 +131,8 @@ vulkan_device_new (VulkanInstance *instance, guint index, GError **error)
       g_autofree char *name = g_utf8_make_valid (self->hardware->properties.deviceName, -1);
 
       g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_UNAVAILABLE,
-                   _("Vulkan is unavailable: “%s” could not be opened: %s"), name,
-                      vulkan_result_to_string (result));
+                   _ ("Vulkan is unavailable: “%s” could not be opened: %s"), name,
+                   vulkan_result_to_string (result));
       return NULL;
     }
 
@@ -174,11 +174,11 @@ vulkan_device_check_process (VulkanDevice *self, GError **error)
   if (G_UNLIKELY (g_atomic_int_get (&self->is_forked)))
     g_set_error (
         error, COHERIQ_ERROR, COHERIQ_ERROR_UNAVAILABLE,
-        _("The vulkan engine cannot be used in a forked child, since the device belongs to "
-                   "the parent. Fork before the first kernel, or spawn a new process"));
+        _ ("The vulkan engine cannot be used in a forked child, since the device belongs to "
+           "the parent. Fork before the first kernel, or spawn a new process"));
   else if (G_UNLIKELY (g_atomic_int_get (&self->is_exiting)))
     g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_UNAVAILABLE,
-                 _("The vulkan engine cannot be used while the process exits"));
+                 _ ("The vulkan engine cannot be used while the process exits"));
   else
     return TRUE;
 
@@ -195,9 +195,9 @@ check_with_code (VulkanDevice *self, CoheriqKernelsError code, GError **error)
     return TRUE;
 
   g_set_error (error, COHERIQ_KERNELS_ERROR, (int) code,
-               _("The Vulkan device has stopped (%s), and the arrays on it are gone. New arrays "
-                 "will live on the host"),
-                  vulkan_result_to_string (g_atomic_int_get (&self->failure)));
+               _ ("The Vulkan device has stopped (%s), and the arrays on it are gone. New arrays "
+                  "will live on the host"),
+               vulkan_result_to_string (g_atomic_int_get (&self->failure)));
   return FALSE;
 }
 
@@ -221,7 +221,7 @@ vulkan_succeeded (VkResult result, GError **error)
 {
   if (result != VK_SUCCESS)
     g_set_error (error, COHERIQ_KERNELS_ERROR, COHERIQ_KERNELS_ERROR_FAILED,
-                 _("Vulkan failed: %s"), vulkan_result_to_string (result));
+                 _ ("Vulkan failed: %s"), vulkan_result_to_string (result));
 
   return result == VK_SUCCESS;
 }

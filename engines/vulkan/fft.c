@@ -83,10 +83,10 @@ begin_plan (Plan *plan, CoheriqKernelsDomain *self, CoheriqKernelsArray *x, gsiz
   plan->block_rows = MIN (max_rows, plan->n_rows);
 
   if ((plan->width & (plan->width - 1)) != 0)
-    vulkan_job_decline (job, _("the length %zu is not a power of two"), plan->width);
+    vulkan_job_decline (job, _ ("the length %zu is not a power of two"), plan->width);
   else if (plan->block_rows == 0)
-    vulkan_job_decline (job, _("a row of %zu points is more than the device can bind"),
-                                plan->width);
+    vulkan_job_decline (job, _ ("a row of %zu points is more than the device can bind"),
+                        plan->width);
 
   plan->x = vulkan_job_read (job, x);
 

@@ -109,12 +109,12 @@ examine (VulkanInstance *self, VulkanHardware *hardware)
 
   self->vk.GetPhysicalDeviceProperties (hardware->handle, &hardware->properties);
   if (hardware->properties.apiVersion < VK_API_VERSION_1_2)
-    return _("its driver is older than Vulkan 1.2");
+    return _ ("its driver is older than Vulkan 1.2");
 
   if (limits->maxComputeWorkGroupInvocations < VULKAN_THREADS ||
       limits->maxComputeWorkGroupSize[0] < VULKAN_THREADS ||
       limits->maxPerStageDescriptorStorageBuffers < 5 || !find_queue_family (self, hardware))
-    return _("it cannot run 256 threads on five buffers");
+    return _ ("it cannot run 256 threads on five buffers");
 
   hardware->properties_1_1.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES;
   hardware->properties_1_1.pNext = &hardware->properties_1_2;
@@ -195,11 +195,11 @@ find_hardware (VulkanInstance *self, GError **error)
 
   if (n == 0)
     g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_UNAVAILABLE,
-                 _("Vulkan is unavailable: no driver finds a device. Install your GPU’s driver, "
-                   "and check that this user may open the device"));
+                 _ ("Vulkan is unavailable: no driver finds a device. Install your GPU’s driver, "
+                    "and check that this user may open the device"));
   else
     g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_UNAVAILABLE,
-                 _("Vulkan is unavailable: no device can serve (%s)"), refused->str);
+                 _ ("Vulkan is unavailable: no device can serve (%s)"), refused->str);
 
   return FALSE;
 }
@@ -234,11 +234,11 @@ vulkan_instance_new (GError **error)
   result = connect_to_drivers (self, find);
   if (result == VK_ERROR_INCOMPATIBLE_DRIVER)
     g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_UNAVAILABLE,
-                 _("Vulkan is unavailable: there is no driver. Install your GPU’s, such as the "
-                   "package mesa-vulkan-drivers"));
+                 _ ("Vulkan is unavailable: there is no driver. Install your GPU’s, such as the "
+                    "package mesa-vulkan-drivers"));
   else if (result != VK_SUCCESS)
-    g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_UNAVAILABLE,
-                 _("Vulkan is unavailable: %s"), vulkan_result_to_string (result));
+    g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_UNAVAILABLE, _ ("Vulkan is unavailable: %s"),
+                 vulkan_result_to_string (result));
 
   return result == VK_SUCCESS && find_hardware (self, error) ? g_steal_pointer (&self) : NULL;
 }

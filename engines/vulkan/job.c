@@ -20,7 +20,7 @@ vulkan_job_begin (VulkanJob *job, CoheriqKernelsDomain *engine, CoheriqKernelsAr
 
   if (vulkan_device_check (job->device, &job->error) && real_size == sizeof (double) &&
       !job->device->hardware->has_float64)
-    vulkan_job_decline (job, _("the device has no double precision"));
+    vulkan_job_decline (job, _ ("the device has no double precision"));
 }
 
 /* Hands the call on. It must come before any dispatch. */

@@ -325,7 +325,7 @@ vulkan_memory_take (VulkanDevice *device, VulkanHeap heap, gsize size, GError **
     }
 
   g_set_error (error, COHERIQ_KERNELS_ERROR, COHERIQ_KERNELS_ERROR_FAILED,
-               _("Vulkan has no memory for %zu bytes"), size);
+               _ ("Vulkan has no memory for %zu bytes"), size);
   return NULL;
 }
 

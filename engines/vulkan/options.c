@@ -70,7 +70,7 @@ refuse_word (const char *word, GError **error)
     }
 
   g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_UNAVAILABLE,
-               _("%s has “%s”, which is none of: %s"), VARIABLE, text, list->str);
+               _ ("%s has “%s”, which is none of: %s"), VARIABLE, text, list->str);
 }
 
 gboolean

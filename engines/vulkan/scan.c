@@ -28,7 +28,7 @@ vulkan_cumsum (CoheriqKernelsDomain *self,
   piece = vulkan_job_get_range (&job);
 
   if (n_records > piece)
-    vulkan_job_decline (&job, _("the device cannot bind the tiles of %zu numbers"), total);
+    vulkan_job_decline (&job, _ ("the device cannot bind the tiles of %zu numbers"), total);
 
   x = vulkan_job_read (&job, x_array);
   out = vulkan_job_write (&job, out_array);

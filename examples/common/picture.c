@@ -235,8 +235,8 @@ picture_save_png (const Picture *self, int width, int height, const char *path, 
   if (status != CAIRO_STATUS_SUCCESS)
     {
       g_set_error (error, G_IO_ERROR, G_IO_ERROR_FAILED,
-                   _("Cannot draw a picture of %d×%d pixels: %s"), width, height,
-                      cairo_status_to_string (status));
+                   _ ("Cannot draw a picture of %d×%d pixels: %s"), width, height,
+                   cairo_status_to_string (status));
       return FALSE;
     }
 

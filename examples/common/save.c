@@ -74,8 +74,8 @@ save_file (const char *path, const GOutputVector *parts, gsize n_parts, GError *
   int failure = save (path, parts, n_parts);
 
   if (failure != 0)
-    g_set_error (error, G_IO_ERROR, g_io_error_from_errno (failure),
-                 _("Cannot write “%s”: %s"), name, g_strerror (failure));
+    g_set_error (error, G_IO_ERROR, g_io_error_from_errno (failure), _ ("Cannot write “%s”: %s"),
+                 name, g_strerror (failure));
 
   return failure == 0;
 }

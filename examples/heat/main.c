@@ -35,8 +35,8 @@ static gboolean
 parse_arguments (int argc, char **argv, GError **error)
 {
   g_autoptr (GOptionContext) context = g_option_context_new (NULL);
-  const char *summary = _("Lets heat spread through a plate, and draws it as a PNG picture.\n"
-                          "COHERIQ_KERNELS_ENGINE picks the engine that computes it.");
+  const char *summary = _ ("Lets heat spread through a plate, and draws it as a PNG picture.\n"
+                           "COHERIQ_KERNELS_ENGINE picks the engine that computes it.");
   const char *mistake = NULL;
 
   g_option_context_set_summary (context, summary);
@@ -45,11 +45,11 @@ parse_arguments (int argc, char **argv, GError **error)
     return FALSE;
 
   if (argc > 1)
-    mistake = _("It takes options only; name the picture with --output");
+    mistake = _ ("It takes options only; name the picture with --output");
   else if (size < 1)
-    mistake = _("The size must be at least 1");
+    mistake = _ ("The size must be at least 1");
   else if (n_steps < 0)
-    mistake = _("The number of steps must not be negative");
+    mistake = _ ("The number of steps must not be negative");
 
   if (mistake != NULL)
     g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, mistake);
@@ -97,15 +97,15 @@ static gboolean
 draw (const float *values, gsize n, double hottest, const char *path, GError **error)
 {
   g_autofree char *subtitle =
-      g_strdup_printf (_("%d × %d cells, after step %d"), size, size, n_steps);
+      g_strdup_printf (_ ("%d × %d cells, after step %d"), size, size, n_steps);
   Picture picture = { .values = values, .n_x = n, .n_y = n, .x_stride = 1, .y_stride = n };
 
-  picture.title = _("Heat in an insulated plate");
+  picture.title = _ ("Heat in an insulated plate");
   picture.subtitle = subtitle;
   picture.square_cells = TRUE;
-  picture.x = (PictureAxis){ .label = _("Column"), .end = size };
-  picture.y = (PictureAxis){ .label = _("Row"), .end = size };
-  picture.colour.label = _("Temperature (°C)");
+  picture.x = (PictureAxis){ .label = _ ("Column"), .end = size };
+  picture.y = (PictureAxis){ .label = _ ("Row"), .end = size };
+  picture.colour.label = _ ("Temperature (°C)");
   picture.colour.start = PLATE_ROOM_TEMPERATURE;
   picture.colour.end = MAX (hottest, PLATE_ROOM_TEMPERATURE + 1);
 
@@ -138,13 +138,13 @@ run (const char *path, GError **error)
   if (!draw (values, n, hottest[1], path, error))
     return FALSE;
 
-  g_print (_("Plate:    %d × %d cells\n"), size, size);
-  g_print (_("Steps:    %d\n"), n_steps);
-  g_print (_("Mean:     %.3f °C, from %.3f °C\n"), means[1], means[0]);
-  g_print (_("Hottest:  %.3f °C, from %.3f °C\n"), hottest[1], hottest[0]);
-  g_print (_("Engine:   %s\n"), coheriq_active_engine ("kernels", NULL));
-  g_print (_("Compute:  %.3f ms\n"), 1000 * seconds);
-  g_print (_("Picture:  %s\n"), name);
+  g_print (_ ("Plate:    %d × %d cells\n"), size, size);
+  g_print (_ ("Steps:    %d\n"), n_steps);
+  g_print (_ ("Mean:     %.3f °C, from %.3f °C\n"), means[1], means[0]);
+  g_print (_ ("Hottest:  %.3f °C, from %.3f °C\n"), hottest[1], hottest[0]);
+  g_print (_ ("Engine:   %s\n"), coheriq_active_engine ("kernels", NULL));
+  g_print (_ ("Compute:  %.3f ms\n"), 1000 * seconds);
+  g_print (_ ("Picture:  %s\n"), name);
 
   return TRUE;
 }
@@ -159,7 +159,7 @@ main (int argc, char **argv)
 
   if (!parse_arguments (argc, argv, &error))
     {
-      g_printerr (_("heat: %s\nTry “heat --help”.\n"), error->message);
+      g_printerr (_ ("heat: %s\nTry “heat --help”.\n"), error->message);
       status = EXIT_USAGE;
     }
   else if (!run (output != NULL ? output : "heat.png", &error))

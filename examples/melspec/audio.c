@@ -104,7 +104,7 @@ refuse (const char *path, GIOErrorEnum code, const char *reason, GError **error)
 {
   g_autofree char *name = g_filename_display_name (path);
 
-  g_set_error (error, G_IO_ERROR, (int) code, _("Cannot read audio from “%s”: %s"), name, reason);
+  g_set_error (error, G_IO_ERROR, (int) code, _ ("Cannot read audio from “%s”: %s"), name, reason);
   return NULL;
 }
 
@@ -119,23 +119,23 @@ read_open_file (const char *path, int fd, GError **error)
   if (fstat (fd, &status) != 0)
     return refuse (path, g_io_error_from_errno (errno), g_strerror (errno), error);
   if (S_ISDIR (status.st_mode))
-    return refuse (path, G_IO_ERROR_IS_DIRECTORY, _("It is a folder"), error);
+    return refuse (path, G_IO_ERROR_IS_DIRECTORY, _ ("It is a folder"), error);
   if (S_ISREG (status.st_mode) && status.st_size == 0)
-    return refuse (path, G_IO_ERROR_INVALID_DATA, _("The file is empty"), error);
+    return refuse (path, G_IO_ERROR_INVALID_DATA, _ ("The file is empty"), error);
 
   /* It gets a descriptor of its own, since it closes that when it fails, even if told not to. */
   file = sf_open_fd (dup (fd), SFM_READ, &info, SF_TRUE);
   if (file == NULL)
     return refuse (path, G_IO_ERROR_INVALID_DATA,
                    sf_error (NULL) == SF_ERR_UNRECOGNISED_FORMAT
-                   ? _("It is not in a known audio format, such as WAV, FLAC, Ogg or MP3")
-                        : sf_strerror (NULL),
-                        error);
+                       ? _ ("It is not in a known audio format, such as WAV, FLAC, Ogg or MP3")
+                       : sf_strerror (NULL),
+                   error);
 
   if (!read_samples (self, file, info.channels))
-    return refuse (path, G_IO_ERROR_NO_SPACE, _("The recording does not fit in memory"), error);
+    return refuse (path, G_IO_ERROR_NO_SPACE, _ ("The recording does not fit in memory"), error);
   if (self->n_samples == 0)
-    return refuse (path, G_IO_ERROR_INVALID_DATA, _("The file holds no samples"), error);
+    return refuse (path, G_IO_ERROR_INVALID_DATA, _ ("The file holds no samples"), error);
 
   self->rate = info.samplerate;
   self->is_incomplete |= ends_early (self, file, &info);

@@ -50,25 +50,24 @@ parse_arguments (Arguments *self, int argc, char **argv, GError **error)
 {
   const GOptionEntry entries[] = {
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &self->picture,
-      N_("Where to write the picture (default: NAME.mel.png)"), N_("PICTURE") },
-      { "values", 0, 0, G_OPTION_ARG_FILENAME, &self->values,
-        N_("Also write the levels in dB, frames × bands, in NumPy’s format"), N_("FILE.npy") },
-        { "window", 0, 0, G_OPTION_ARG_INT, &self->mel.window,
-          N_("Samples in a frame (default: 2048)"), "N" },
-          { "hop", 0, 0, G_OPTION_ARG_INT, &self->mel.hop,
-            N_("Samples from one frame to the next (default: 512)"), "N" },
-            { "bands", 0, 0, G_OPTION_ARG_INT, &self->mel.bands,
-              N_("Mel bands (default: 128)"), "N" },
-              { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->files, NULL,
-                N_("FILE [PICTURE]") },
-                G_OPTION_ENTRY_NULL,
-            };
+      N_ ("Where to write the picture (default: NAME.mel.png)"), N_ ("PICTURE") },
+    { "values", 0, 0, G_OPTION_ARG_FILENAME, &self->values,
+      N_ ("Also write the levels in dB, frames × bands, in NumPy’s format"), N_ ("FILE.npy") },
+    { "window", 0, 0, G_OPTION_ARG_INT, &self->mel.window,
+      N_ ("Samples in a frame (default: 2048)"), "N" },
+    { "hop", 0, 0, G_OPTION_ARG_INT, &self->mel.hop,
+      N_ ("Samples from one frame to the next (default: 512)"), "N" },
+    { "bands", 0, 0, G_OPTION_ARG_INT, &self->mel.bands, N_ ("Mel bands (default: 128)"), "N" },
+    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->files, NULL,
+      N_ ("FILE [PICTURE]") },
+    G_OPTION_ENTRY_NULL,
+  };
   g_autoptr (GOptionContext) context = g_option_context_new (NULL);
   guint n_files;
 
   g_option_context_set_summary (
-      context, _("Draws the log-mel spectrogram of an audio file as a PNG picture.\n"
-                                  "COHERIQ_KERNELS_ENGINE picks the engine that computes it."));
+      context, _ ("Draws the log-mel spectrogram of an audio file as a PNG picture.\n"
+                  "COHERIQ_KERNELS_ENGINE picks the engine that computes it."));
   g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
   if (!g_option_context_parse (context, &argc, &argv, error))
     return FALSE;
@@ -77,7 +76,7 @@ parse_arguments (Arguments *self, int argc, char **argv, GError **error)
   if (n_files == 0 || n_files + (self->picture != NULL) > 2)
     {
       g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
-                           _("Give one audio file, and at most one picture"));
+                           _ ("Give one audio file, and at most one picture"));
       return FALSE;
     }
 
@@ -111,7 +110,7 @@ check_distinct (const char *output, const char *other, GError **error)
 
   name = g_filename_display_name (other);
   g_set_error (error, G_IO_ERROR, G_IO_ERROR_EXISTS,
-               _("An output would overwrite “%s”. Give it a name of its own."), name);
+               _ ("An output would overwrite “%s”. Give it a name of its own."), name);
   return FALSE;
 }
 
@@ -121,7 +120,7 @@ warn_of_damage (const Audio *audio, const char *path)
   g_autofree char *name = g_filename_display_name (path);
 
   if (audio->is_incomplete)
-    g_printerr (_("melspec: “%s” is cut short or damaged. Using what could be read.\n"), name);
+    g_printerr (_ ("melspec: “%s” is cut short or damaged. Using what could be read.\n"), name);
 
   if (audio->n_invalid > 0)
     g_printerr (g_dngettext (GETTEXT_PACKAGE,
@@ -140,8 +139,8 @@ write_results (const Arguments *arguments, const Audio *audio, const Mel *mel, G
   g_autofree char *title = g_filename_display_basename (arguments->files[0]);
   g_autofree char *picture_name = g_filename_display_name (arguments->picture);
   g_autofree char *subtitle = g_strdup_printf (
-      _("Log-mel spectrogram · %.2f s at %d Hz · window %d, hop %d, bands %d"), duration,
-         audio->rate, mel->options.window, mel->options.hop, mel->options.bands);
+      _ ("Log-mel spectrogram · %.2f s at %d Hz · window %d, hop %d, bands %d"), duration,
+      audio->rate, mel->options.window, mel->options.hop, mel->options.bands);
   Picture picture = mel_get_picture (mel);
 
   picture.title = title;
@@ -154,11 +153,11 @@ write_results (const Arguments *arguments, const Audio *audio, const Mel *mel, G
       !save_npy (arguments->values, mel->levels, picture.n_x, picture.n_y, error))
     return FALSE;
 
-  g_print (_("Audio:    %.2f s at %d Hz\n"), duration, audio->rate);
-  g_print (_("Levels:   %zu × %zu (frames × bands)\n"), picture.n_x, picture.n_y);
-  g_print (_("Engine:   %s\n"), coheriq_active_engine ("kernels", NULL));
-  g_print (_("Compute:  %.3f ms\n"), 1000 * mel->seconds);
-  g_print (_("Picture:  %s\n"), picture_name);
+  g_print (_ ("Audio:    %.2f s at %d Hz\n"), duration, audio->rate);
+  g_print (_ ("Levels:   %zu × %zu (frames × bands)\n"), picture.n_x, picture.n_y);
+  g_print (_ ("Engine:   %s\n"), coheriq_active_engine ("kernels", NULL));
+  g_print (_ ("Compute:  %.3f ms\n"), 1000 * mel->seconds);
+  g_print (_ ("Picture:  %s\n"), picture_name);
 
   return TRUE;
 }
@@ -199,7 +198,7 @@ main (int argc, char **argv)
 
   if (!parse_arguments (&arguments, argc, argv, &error))
     {
-      g_printerr (_("melspec: %s\nTry “melspec --help”.\n"), error->message);
+      g_printerr (_ ("melspec: %s\nTry “melspec --help”.\n"), error->message);
       return EXIT_USAGE;
     }
 

@@ -147,11 +147,11 @@ gboolean
 mel_options_check (const MelOptions *options, GError **error)
 {
   return check_range (options->window, 2, MAX_WINDOW,
-                      _("The window must be %d to %d samples long, not %d"), error) &&
-                      check_range (options->hop, 1, G_MAXINT,
-                                   _("The hop must be %d to %d samples long, not %d"), error) &&
-                                   check_range (options->bands, 1, MAX_BANDS,
-                                                _("There must be %d to %d bands, not %d"), error);
+                      _ ("The window must be %d to %d samples long, not %d"), error) &&
+         check_range (options->hop, 1, G_MAXINT,
+                      _ ("The hop must be %d to %d samples long, not %d"), error) &&
+         check_range (options->bands, 1, MAX_BANDS, _ ("There must be %d to %d bands, not %d"),
+                      error);
 }
 
 Mel *
@@ -212,11 +212,11 @@ mel_get_picture (const Mel *self)
     .n_y = (gsize) bands,
     .x_stride = (gsize) bands,
     .y_stride = 1,
-    .x = { _("Time (s)"), start, end },
-           .y = { _("Frequency (Hz, mel scale)"), edge_in_hertz (0.5, bands, self->rate),
-                     edge_in_hertz (bands + 0.5, bands, self->rate), hertz_to_mel },
-                  .colour = { _("Level (dB)"), self->floor, self->floor + RANGE },
-                  };
+    .x = { _ ("Time (s)"), start, end },
+    .y = { _ ("Frequency (Hz, mel scale)"), edge_in_hertz (0.5, bands, self->rate),
+           edge_in_hertz (bands + 0.5, bands, self->rate), hertz_to_mel },
+    .colour = { _ ("Level (dB)"), self->floor, self->floor + RANGE },
+  };
 }
 
 void

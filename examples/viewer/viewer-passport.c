@@ -58,7 +58,7 @@ add_ranking (GtkGrid *grid, int row, const char *class_name, GListModel *ranking
       bar =
           g_object_new (GTK_TYPE_PROGRESS_BAR, "fraction", ms > 0 ? MIN (best_ms / ms, 1.0) : 0.0,
                         "hexpand", TRUE, "valign", GTK_ALIGN_CENTER, "tooltip-text", reason, NULL);
-      time = ms > 0 ? g_strdup_printf (_("%.3g ms"), ms) : g_strdup (status);
+      time = ms > 0 ? g_strdup_printf (_ ("%.3g ms"), ms) : g_strdup (status);
 
       gtk_grid_attach (grid, make_label (request, 0, "caption"), 0, row, 1, 1);
       gtk_grid_attach (grid, bar, 1, row, 1, 1);
@@ -88,11 +88,11 @@ show_passport (ViewerPassport *self, CoheriqPassport *passport)
     }
 
   if (row > 0 && choice != NULL)
-    summary = g_strdup_printf (_("Longer bars are faster. “auto” would choose “%s”."), choice);
+    summary = g_strdup_printf (_ ("Longer bars are faster. “auto” would choose “%s”."), choice);
 
   gtk_label_set_text (self->summary, summary != NULL
                                          ? summary
-                                         : _("No engine has been measured on this computer."));
+                                         : _ ("No engine has been measured on this computer."));
   gtk_scrolled_window_set_child (self->scroller, GTK_WIDGET (grid));
 }
 
@@ -142,7 +142,7 @@ viewer_passport_probe (ViewerPassport *self, CoheriqProbeFlags flags)
     return;
 
   self->probing = g_cancellable_new ();
-  on_progress (0, _("Starting…"), NULL, self);
+  on_progress (0, _ ("Starting…"), NULL, self);
   gtk_stack_set_visible_child_name (self->controls, "probing");
 
   coheriq_probe_async ("kernels", NULL, flags, self->probing, on_progress, g_object_ref (self),

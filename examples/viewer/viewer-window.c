@@ -75,7 +75,7 @@ show_failure (ViewerWindow *self, const char *message)
 
   adw_status_page_set_description (self->failure, markup);
   gtk_stack_set_visible_child_name (self->stack, "failure");
-  set_heading (self, _("Failed"));
+  set_heading (self, _ ("Failed"));
 }
 
 static void
@@ -90,7 +90,7 @@ on_loaded (GObject *window, GAsyncResult *result, gpointer data)
   if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     return;
 
-  gtk_label_set_text (self->engine, engine != NULL ? engine : _("None"));
+  gtk_label_set_text (self->engine, engine != NULL ? engine : _ ("None"));
   viewer_passport_reload (self->passport);
 
   if (error != NULL)
@@ -99,7 +99,7 @@ on_loaded (GObject *window, GAsyncResult *result, gpointer data)
   if (mel == NULL)
     return;
 
-  subtitle = g_strdup_printf (_("Computed by %s in %.1f ms"), engine, 1000 * mel->seconds);
+  subtitle = g_strdup_printf (_ ("Computed by %s in %.1f ms"), engine, 1000 * mel->seconds);
   set_heading (self, subtitle);
 
   g_clear_pointer (&self->mel, mel_free);
@@ -139,11 +139,11 @@ viewer_window_open (ViewerWindow *self, GFile *file)
   if (g_file_peek_path (file) == NULL)
     {
       cancel_load (self);
-      show_failure (self, _("Only files on this computer can be opened."));
+      show_failure (self, _ ("Only files on this computer can be opened."));
       return;
     }
 
-  set_heading (self, _("Computing…"));
+  set_heading (self, _ ("Computing…"));
   gtk_stack_set_visible_child_name (self->stack, "busy");
   start_load (self, g_file_peek_path (file));
 }
@@ -164,7 +164,7 @@ static void
 activate_open (GtkWidget *window, const char *action, GVariant *parameter)
 {
   GtkFileChooserNative *chooser = gtk_file_chooser_native_new (
-      _("Open Audio File"), GTK_WINDOW (window), GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL);
+      _ ("Open Audio File"), GTK_WINDOW (window), GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL);
 
   gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (chooser), TRUE);
   g_signal_connect_object (chooser, "response", G_CALLBACK (on_file_chosen), window,

@@ -43,7 +43,7 @@ scratch_new (gsize length, GError **error)
 
   if (scratch == NULL)
     g_set_error (error, COHERIQ_KERNELS_ERROR, COHERIQ_KERNELS_ERROR_NO_MEMORY,
-                 _("Not enough memory for a kernel’s scratch space"));
+                 _ ("Not enough memory for a kernel’s scratch space"));
 
   return scratch;
 }
