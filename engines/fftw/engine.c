@@ -5,14 +5,29 @@
 
 #include "kernels.h"
 
+#include <stdlib.h>
+
 typedef struct
 {
   CoheriqKernelsScheduler *scheduler;
+  gboolean may_use_avx2;
 } Fourier;
 
 COHERIQ_DEFINE_ENGINE_WITH_STATE (
     fourier, Fourier, CoheriqKernelsDomain, COHERIQ_KERNELS_TYPE_DOMAIN, "fftw", "simd")
 COHERIQ_DEFINE_PLUGIN (fourier)
+
+/* The base has already refused a bad COHERIQ_SIMD. */
+static gboolean
+may_use_avx2 (void)
+{
+#ifdef __x86_64__
+  return __builtin_cpu_supports ("avx2") && __builtin_cpu_supports ("fma") &&
+         g_strcmp0 (secure_getenv ("COHERIQ_SIMD"), "baseline") != 0;
+#else
+  return FALSE;
+#endif
+}
 
 static gboolean
 fourier_activate (CoheriqEngine *self, GError **error)
@@ -21,6 +36,7 @@ fourier_activate (CoheriqEngine *self, GError **error)
 
   state->scheduler =
       COHERIQ_KERNELS_SCHEDULER (coheriq_engine_get_base (self, COHERIQ_KERNELS_TYPE_SCHEDULER));
+  state->may_use_avx2 = may_use_avx2 ();
   planner_start_32 (state->scheduler);
   planner_start_64 (state->scheduler);
   return TRUE;
@@ -130,6 +146,7 @@ fourier_spectrogram (CoheriqKernelsDomain *self,
     .window = taper.data,
     .bank = weights.data,
     .out = output.data,
+    .may_use_avx2 = fourier_get_state (self)->may_use_avx2,
   };
 
   return (is_single (x) ? spectrogram_run_32

@@ -30,6 +30,7 @@ typedef struct
   const void *window;
   const void *bank;
   void *out;
+  gboolean may_use_avx2;
 } Spectrogram;
 
 #define DECLARE_KERNELS(bits)                                                                   \

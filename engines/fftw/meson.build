@@ -29,20 +29,35 @@ fftw_is_private = get_option('private_libraries') and cc.links(
 )
 
 fftw_sources = files('engine.c', 'team.c', 'wisdom.c')
+fftw_part_options = {'dependencies': [engine_dep, fftw_headers, threads_dep], 'gnu_symbol_visibility': 'hidden', 'pic': true}
 fftw_kernels = []
 foreach precision : [32, 64]
   fftw_kernels += static_library(
     'fftw-kernels-@0@'.format(precision),
     'bank.c',
     'plan.c',
-    'powers.c',
     'spectrogram.c',
     'transform.c',
-    c_args: '-DPRECISION=@0@'.format(precision),
-    dependencies: [engine_dep, fftw_headers, threads_dep],
-    gnu_symbol_visibility: 'hidden',
-    pic: true,
+    c_args: ['-DPRECISION=@0@'.format(precision), 'avx2' in simd_sets ? '-DHAVE_AVX2' : []],
+    kwargs: fftw_part_options,
   )
+
+  foreach name, set : simd_sets
+    if name != 'avx512'
+      fftw_kernels += static_library(
+        'fftw-frame-@0@-@1@'.format(name, precision),
+        'frame.c',
+        c_args: [
+          set[1],
+          cc.get_supported_arguments('-ffp-contract=fast'),
+          '-DWIDTH=@0@'.format(set[0]),
+          '-DPRECISION=@0@'.format(precision),
+          '-DTABLE=frame_loops_@0@_@1@'.format(name, precision),
+        ],
+        kwargs: fftw_part_options,
+      )
+    endif
+  endforeach
 endforeach
 
 runtime_targets += shared_module(

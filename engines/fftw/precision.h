@@ -20,11 +20,6 @@ typedef double Real;
 /* Gives a name that is shared between files a suffix for the precision. */
 #define TYPED(name) G_PASTE (name##_, PRECISION)
 
-/* Every processor's baseline has vectors of this size. They may be loaded from anywhere. */
-typedef Real Vector __attribute__ ((vector_size (16), aligned (sizeof (Real)), may_alias));
-
-#define LANES (sizeof (Vector) / sizeof (Real))
-
 /* Rounds a count of Reals up to whole cache lines. */
 static inline gsize
 whole_lines (gsize n)

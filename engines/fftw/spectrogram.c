@@ -3,8 +3,8 @@
 /* One frame at a time is windowed, transformed, squared and summed into bands, in scratch space
  * that stays in the cache. Memory sees the signal read once and the output written once. */
 
-#include "bank.h"
-#include "powers.h"
+#include "frame.h"
+#include "plan.h"
 #include "team.h"
 
 /* A weight of the bank takes about this fraction of the time of a point of a transform. */
@@ -15,19 +15,8 @@ typedef struct
   const Spectrogram *spectrogram;
   const Plan *plan;
   const Bank *bank;
+  const FrameLoops *loops;
 } Job;
-
-static void
-apply_window (const Real *x, const Real *window, Real *out, gsize n)
-{
-  gsize i = 0;
-
-#pragma GCC unroll 4
-  for (; i + LANES <= n; i += LANES)
-    *(Vector *) (out + i) = *(const Vector *) (x + i) * *(const Vector *) (window + i);
-  for (; i < n; i++)
-    out[i] = x[i] * window[i];
-}
 
 /* The next frame's new samples arrive while this one is transformed. */
 static inline void
@@ -42,7 +31,22 @@ prefetch (const Real *x, gsize n)
 static gsize
 part_length (const Spectrogram *self)
 {
-  return whole_lines (self->width + 2 * LANES);
+  return whole_lines (self->width + 2 * BANK_STEP);
+}
+
+/* @terms is aligned scratch space for the half spectrum. @out may be @frame. */
+static void
+take_powers (const Job *job, const Real *frame, Real *terms, Real *out)
+{
+  const Plan *plan = job->plan;
+
+  plan_execute (plan, frame, terms);
+
+  if (plan->problem.kind == KIND_PAIRED)
+    job->loops->part_and_square (terms, plan->roots, out, plan->problem.n);
+  else
+    for (gsize k = 0; k <= plan->problem.n / 2; k++)
+      out[k] = terms[2 * k] * terms[2 * k] + terms[2 * k + 1] * terms[2 * k + 1];
 }
 
 static void
@@ -60,18 +64,38 @@ do_frames (gconstpointer data, gsize begin, gsize end, gpointer scratch)
       const Real *x = (const Real *) self->x + i * self->hop;
       Real *out = (Real *) self->out + i * self->n_columns;
 
-      apply_window (x, self->window, frame, self->width);
+      job->loops->apply_window (x, self->window, frame, self->width);
       if (i + 1 < end)
         prefetch (x + self->hop + self->width - n_fresh, n_fresh);
 
-      powers_take (job->plan, frame, terms, self->bank != NULL ? frame : out);
+      take_powers (job, frame, terms, self->bank != NULL ? frame : out);
 
       if (self->bank != NULL)
         {
-          memset (frame + n_bins, 0, sizeof (Vector));
-          bank_apply (job->bank, frame, out);
+          memset (frame + n_bins, 0, BANK_STEP * sizeof (Real));
+          job->loops->apply_bank (job->bank, frame, out);
         }
     }
+}
+
+static Plan *
+get_plan (gsize width, GError **error)
+{
+  if (width % 2 == 0)
+    return plan_get (&(Problem){ width / 2, KIND_PAIRED, FALSE, 1 }, error);
+
+  return plan_get (&(Problem){ width, KIND_REAL, FALSE, 1 }, error);
+}
+
+static const FrameLoops *
+get_loops (const Spectrogram *self)
+{
+#ifdef HAVE_AVX2
+  if (self->may_use_avx2)
+    return &TYPED (frame_loops_avx2);
+#endif
+
+  return &TYPED (frame_loops_baseline);
 }
 
 gboolean
@@ -79,7 +103,7 @@ TYPED (spectrogram_run) (const Spectrogram *self,
                          CoheriqKernelsScheduler *scheduler,
                          GError **error)
 {
-  g_autoptr (Plan) plan = powers_get_plan (self->width, error);
+  g_autoptr (Plan) plan = get_plan (self->width, error);
   g_auto (Bank) bank = { 0 };
   guint n_threads;
 
@@ -91,5 +115,5 @@ TYPED (spectrogram_run) (const Spectrogram *self,
                                   self->width + bank.n_weights / WEIGHTS_PER_POINT);
 
   return team_run (scheduler, n_threads, self->n_frames, 2 * part_length (self) * sizeof (Real),
-                   do_frames, &(Job){ self, plan, &bank }, error);
+                   do_frames, &(Job){ self, plan, &bank, get_loops (self) }, error);
 }

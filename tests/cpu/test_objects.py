@@ -52,3 +52,14 @@ def test_avx2_has_avx_but_no_avx512(folder, precision):
 @pytest.mark.parametrize("precision", [32, 64])
 def test_avx512_has_avx512(folder, precision):
     assert find_avx512(disassemble(folder / f"libsimd-avx512-{precision}.a"))
+
+
+@pytest.mark.parametrize("precision", [32, 64])
+def test_fftw_keeps_avx_to_one_build_of_its_loops(build_dir, precision):
+    folder = build_dir / "engines" / "fftw"
+    if not (folder / "fftw.plugin").exists():
+        pytest.skip("the fftw engine was not built")
+
+    for name in ("kernels", "frame-baseline"):
+        assert find_avx(disassemble(folder / f"libfftw-{name}-{precision}.a")) == []
+    assert find_avx(disassemble(folder / f"libfftw-frame-avx2-{precision}.a"))

@@ -26,6 +26,12 @@ foreach name, folder : {'blas': '/dense-linear', 'fftw': '/fft'}
   test('conformance-' + name, conformance, args: ['-p', folder], env: env, kwargs: cpu_options)
 endforeach
 
+env = test_env
+env.set('COHERIQ_KERNELS_ENGINE', 'fftw')
+env.set('COHERIQ_STRICT', '1')
+env.set('COHERIQ_SIMD', 'baseline')
+test('conformance-fftw-baseline', conformance, args: ['-p', '/fft'], env: env, kwargs: cpu_options)
+
 test(
   'wisdom',
   python,
