@@ -51,7 +51,7 @@ typedef struct
   SimdReduceLoop sum;
   SimdReduceLoop dot;
   SimdReduceLoop max;
-  /* Starts from a + bi. */
+  /* Starts from a + bi. Meanwhile it brings as much of y, unless that is NULL, into the cache. */
   SimdMapLoop cumsum;
   /* Fills the elements from @begin to before @end, in row-major order. */
   void (*laplacian) (

@@ -30,6 +30,7 @@ typedef struct
   gsize block_length;
   gsize n_blocks;
   Block *blocks;
+  gboolean is_uncached;
   /* Blocks are drawn in order, so those before a thread's own are with threads that have begun. */
   atomic_size_t n_drawn;
 } ScanJob;
@@ -64,6 +65,19 @@ fetch_sum (const ScanJob *job, gsize block)
   return job->blocks[block].sum;
 }
 
+/* Threads mostly take turns. Fetching the next block while this one is written keeps memory busy in
+ * both directions. */
+static const void *
+guess_next_block (const ScanJob *job, gsize block)
+{
+  gsize next = block + simd_pool_get_n_threads ();
+
+  if (!job->is_uncached || next + 1 >= job->n_blocks)
+    return NULL;
+
+  return (const char *) job->span.x + next * (gsize) BLOCK_BYTES;
+}
+
 static void
 scan_task (gsize task, guint thread, gpointer data)
 {
@@ -84,6 +98,7 @@ scan_task (gsize task, guint thread, gpointer data)
 
       span.x = (const char *) job->span.x + block * (gsize) BLOCK_BYTES;
       span.out = (char *) job->span.out + block * (gsize) BLOCK_BYTES;
+      span.y = guess_next_block (job, block);
       span.a = total.sum.re;
       span.b = total.sum.im;
       job->type->loops->cumsum (&span, get_length (job, block));
@@ -97,7 +112,9 @@ scan_large (const SimdType *type, SimdSpan span, gsize n, GError **error)
   gsize n_blocks = (n - 1) / block_length + 1;
   gsize n_shares = simd_split (n, WORK_PER_BYTE * type->size).n_shares;
   g_autofree Block *blocks = g_try_new0 (Block, n_blocks);
-  ScanJob job = { type, span, n, block_length, n_blocks, blocks };
+  ScanJob job = {
+    type, span, n, block_length, n_blocks, blocks, 2 * n * type->size > simd_cache_size
+  };
 
   if (blocks == NULL)
     {

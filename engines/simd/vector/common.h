@@ -13,6 +13,15 @@ count_unaligned (const Real *out)
   return (-(uintptr_t) out % SIMD_WIDTH) / sizeof (Real);
 }
 
+INLINE void
+store_either (Real *to, Vector v, bool stream)
+{
+  if (stream)
+    store_streaming (to, v);
+  else
+    store (to, v);
+}
+
 /* Sets the lanes of @out from @begin to before @end, in order. @expression gives the `count` of
  * them that start at lane `i`; no vector splits a complex number. A long run is stored aligned,
  * and past the caches if @stream, unless the boundaries of vectors lie inside its numbers. */

@@ -8,39 +8,50 @@
 #include "common.h"
 
 #define SCAN_GROUP ((size_t) 16 * LANES)
+#define LINE_LANES (64 / sizeof (Real))
+
+/* Moving a lane out of its 16 bytes is slow, unless its neighbours go along. */
+#define SCAN_BLOCK BY_PRECISION (4, 2)
 
 /* In a step, the upper half of each run of 2·@half lanes gets the last number of the lower half. */
 #define LANE_BELOW(i, half, parts) ((i & (half)) != 0 ? i - i % (half) - (parts) + i % (parts) : i)
-#define LANE_LAST(i, parts) (LANES - (parts) + i % (parts))
+#define LANE_LAST(i, parts) (i - i % SCAN_BLOCK + SCAN_BLOCK - (parts) + i % (parts))
+#define UPPER_HALVES(v, half) keep ((LANE_NUMBERS & (half)) != 0, v)
 #define SCAN_STEP(v, half, parts) \
-  ((v) + keep ((LANE_NUMBERS & (half)) != 0, SHUFFLE (v, v, LANE_BELOW, half, parts)))
+  ((v) + UPPER_HALVES (SHUFFLE (v, v, LANE_BELOW, half, parts), half))
 
-INLINE Vector
-scan_lanes (Vector v, size_t parts)
-{
-  v = parts == 2 ? v : SCAN_STEP (v, 1, 1);
-#if LANES > 2
-  v = parts == 2 ? SCAN_STEP (v, 2, 2) : SCAN_STEP (v, 2, 1);
-#endif
-#if LANES > 4
-  v = parts == 2 ? SCAN_STEP (v, 4, 2) : SCAN_STEP (v, 4, 1);
-#endif
-#if LANES > 8
-  v = parts == 2 ? SCAN_STEP (v, 8, 2) : SCAN_STEP (v, 8, 1);
-#endif
-
-  return v;
-}
+/* The same between blocks, where each lane of @totals has the total of its run. */
+#define JOIN_STEP(v, totals, half)                             \
+  do                                                           \
+    {                                                          \
+      Vector other = SHUFFLE (totals, totals, LANE_XOR, half); \
+                                                               \
+      (v) += UPPER_HALVES (other, half);                       \
+      (totals) += other;                                       \
+    }                                                          \
+  while (0)
 
 /* Returns the sums up to each lane of @v, which follows the @group so far, and adds it to that. */
 INLINE Vector
 scan_next (Vector v, Vector *group, const Total *before, size_t parts)
 {
-  Vector sums = scan_lanes (v, parts);
-  Vector result = (sums + *group) + before->sum;
+  Vector totals;
 
-  *group += parts == 2 ? SHUFFLE (sums, sums, LANE_LAST, 2) : SHUFFLE (sums, sums, LANE_LAST, 1);
-  return result;
+  v = parts == 2 ? v : SCAN_STEP (v, 1, 1);
+#if SCAN_BLOCK > 2
+  v = parts == 2 ? SCAN_STEP (v, 2, 2) : SCAN_STEP (v, 2, 1);
+#endif
+  totals = parts == 2 ? SHUFFLE (v, v, LANE_LAST, 2) : SHUFFLE (v, v, LANE_LAST, 1);
+#if SIMD_WIDTH > 16
+  JOIN_STEP (v, totals, SCAN_BLOCK);
+#endif
+#if SIMD_WIDTH > 32
+  JOIN_STEP (v, totals, 2 * SCAN_BLOCK);
+#endif
+
+  v = (v + *group) + before->sum;
+  *group += totals;
+  return v;
 }
 
 /* Where the output is aligned decides how terms are grouped if it streams, and so the last bits. */
@@ -48,6 +59,7 @@ INLINE void
 cumsum (const SimdSpan *span, size_t n, size_t parts)
 {
   const Real *x = span->x;
+  const Real *ahead = span->y;
   Real *out = span->out;
   size_t head = count_unaligned (out);
   bool stream = span->stream && head % parts == 0 && n >= LANES;
@@ -61,16 +73,18 @@ cumsum (const SimdSpan *span, size_t n, size_t parts)
       i = head;
     }
 
-  while (i + SCAN_GROUP <= n)
+  for (; i + SCAN_GROUP <= n; i += SCAN_GROUP)
     {
-      size_t end = i + SCAN_GROUP;
+      if (ahead != NULL)
+        for (size_t j = 0; j < SCAN_GROUP; j += LINE_LANES)
+          __builtin_prefetch (ahead + i + j, 0, 2);
 
       if (stream)
-        for (; i < end; i += LANES)
-          store_streaming (out + i, scan_next (load (x + i), &group, &total, parts));
+        for (size_t j = i; j < i + SCAN_GROUP; j += LANES)
+          store_streaming (out + j, scan_next (load (x + j), &group, &total, parts));
       else
-        for (; i < end; i += LANES)
-          store (out + i, scan_next (load (x + i), &group, &total, parts));
+        for (size_t j = i; j < i + SCAN_GROUP; j += LANES)
+          store (out + j, scan_next (load (x + j), &group, &total, parts));
 
       total_add (&total, group);
       group = splat (0);

@@ -24,6 +24,7 @@ typedef struct
 } Stencil;
 
 #define STENCIL_NARROW ((size_t) 4 * LANES)
+#define STENCIL_AHEAD (1024 / sizeof (Real))
 
 INLINE Vector
 stencil_combine (const Stencil *s, Vector centre, Vector sideways, Vector upright)
@@ -43,30 +44,112 @@ stencil_get_columns (const Stencil *s, size_t width)
   return columns - ((columns >= (Int) width) & (Int) width);
 }
 
+INLINE bool
+stencil_is_inside (const Stencil *s)
+{
+  return s->column >= s->parts && s->column + LANES + s->parts <= s->width;
+}
+
+/* For a vector that holds no end of a row. A line has no rows above and below to read. */
+INLINE Vector
+stencil_inside (const Stencil *s, size_t i, bool is_line)
+{
+  const Real *x = s->x + i;
+  Vector centre = load (x);
+  Vector upright = is_line ? centre + centre : load (x - s->above) + load (x + s->below);
+
+  return stencil_combine (s, centre, load (x - s->parts) + load (x + s->parts), upright);
+}
+
 INLINE Vector
 stencil_next (Stencil *s, size_t i, size_t count)
 {
   const Real *x = s->x + i;
+  size_t width = least (s->width, STENCIL_NARROW);
+  Ints columns = stencil_get_columns (s, width);
   Vector centre = load_first (x, count);
-  Vector left = load_first (x - s->parts, count);
-  Vector right = load_first (x + s->parts, count);
+  Vector left = choose (columns < (Int) s->parts, centre, load_first (x - s->parts, count));
+  Vector right =
+      choose (columns >= (Int) (width - s->parts), centre, load_first (x + s->parts, count));
   Vector upright = load_first (x - s->above, count) + load_first (x + s->below, count);
 
-  if (__builtin_expect (s->column >= s->parts && s->column + LANES + s->parts <= s->width, true))
-    s->column += count;
-  else
-    {
-      size_t width = least (s->width, STENCIL_NARROW);
-      Ints columns = stencil_get_columns (s, width);
-
-      left = choose (columns < (Int) s->parts, centre, left);
-      right = choose (columns >= (Int) (width - s->parts), centre, right);
-      s->column += count;
-      while (s->column >= s->width)
-        s->column -= s->width;
-    }
+  s->column += count;
+  while (s->column >= s->width)
+    s->column -= s->width;
 
   return stencil_combine (s, centre, left + right, upright);
+}
+
+/* Each vector is stored after the next is read. Large arrays start at the same place in their
+ * pages, so a left neighbour's address looks like that of the last store, and its load would wait
+ * for that. */
+INLINE void
+stencil_fill_inside (const Stencil *s, Real *out, size_t i, size_t end, bool stream, bool is_line)
+{
+  Vector pending = stencil_inside (s, i, is_line);
+
+#pragma GCC unroll 2
+  for (; i + LANES < end; i += LANES)
+    {
+      Vector next = stencil_inside (s, i + LANES, is_line);
+
+      if (stream)
+        __builtin_prefetch (s->x + s->below + i + STENCIL_AHEAD);
+      store_either (out + i, pending, stream);
+      pending = next;
+    }
+
+  store_either (out + i, pending, stream);
+}
+
+/* Fills whole vectors from @i on, and returns where they end. */
+INLINE size_t
+stencil_fill_vectors (Stencil *s, Real *out, size_t i, size_t end, bool stream, bool is_line)
+{
+  while (i + LANES <= end)
+    if (stencil_is_inside (s))
+      {
+        size_t length = least (s->width - s->parts - s->column, end - i) / LANES * LANES;
+
+        stencil_fill_inside (s, out, i, i + length, stream, is_line);
+        s->column += length;
+        i += length;
+      }
+    else
+      {
+        store_either (out + i, stencil_next (s, i, LANES), stream);
+        i += LANES;
+      }
+
+  return i;
+}
+
+/* As FILL does, but with a plain loop between the ends of the rows. */
+INLINE void
+stencil_fill (Stencil *s, Real *out, size_t i, size_t end, bool stream)
+{
+  size_t head = count_unaligned (out + i);
+  bool aligns = end - i >= (size_t) 16 * LANES && head % s->parts == 0;
+  bool is_line = s->above == s->below && s->below == 0;
+
+  if (aligns && head > 0)
+    {
+      store_first (out + i, stencil_next (s, i, head), head);
+      i += head;
+    }
+
+  if (aligns && stream)
+    {
+      i = is_line ? stencil_fill_vectors (s, out, i, end, true, true)
+                  : stencil_fill_vectors (s, out, i, end, true, false);
+      finish_streaming ();
+    }
+  else
+    i = is_line ? stencil_fill_vectors (s, out, i, end, false, true)
+                : stencil_fill_vectors (s, out, i, end, false, false);
+
+  if (i < end)
+    store_first (out + i, stencil_next (s, i, (end - i) % LANES), (end - i) % LANES);
 }
 
 /* For the grid's first and last elements, which have a side that may not be read. */
@@ -120,7 +203,7 @@ laplacian (
       s.above = begin < width ? 0 : width;
       s.below = begin < size - width ? width : 0;
       stop = least (end, s.above == 0 ? width : size - s.below);
-      FILL (out, begin, stop, 1, span->stream, stencil_next (&s, i, count));
+      stencil_fill (&s, out, begin, stop, span->stream);
       begin = stop;
     }
 }
