@@ -158,7 +158,8 @@ main (int argc, char **argv)
   g_return_val_if_fail (memory != MAP_FAILED, EXIT_FAILURE);
   madvise (memory, 2 * N_BYTES, MADV_HUGEPAGE);
 
-  size = N_BYTES / (gsize) n_threads / 4096 * 4096;
+  /* A share's quarters start at different places in a page, or their streams would collide. */
+  size = N_BYTES / (gsize) n_threads / 16384 * 16384 - 4096;
   bytes = (double) size * n_threads;
   shares = g_new (Share, n_threads);
   for (int i = 0; i < n_threads; i++)

@@ -46,15 +46,32 @@ add_group (Term term, const Real *x, const Real *y, size_t i, size_t end)
   return (sums[0] + sums[1]) + (sums[2] + sums[3]);
 }
 
+/* Adds half a group from each of two places, since memory serves two streams faster than one. */
+INLINE Vector
+add_half_groups (const Real *x, const Real *y)
+{
+  Vector sums[4] = { 0 };
+
+  for (size_t i = 0; i < REDUCTION_GROUP / 2; i += REDUCTION_STEP / 2)
+#pragma GCC unroll 4
+    for (size_t k = 0; k < 4; k++)
+      sums[k] += load ((k < 2 ? x : y) + i + k % 2 * LANES);
+
+  return (sums[0] + sums[1]) + (sums[2] + sums[3]);
+}
+
 INLINE Vector
 add_terms (Term term, const Real *x, const Real *y, size_t n)
 {
+  size_t half = term == TERM_PLAIN ? n / REDUCTION_GROUP * (REDUCTION_GROUP / 2) : 0;
   Total total = { 0 };
 
   if (n <= REDUCTION_GROUP)
     return add_group (term, x, y, 0, n);
 
-  for (size_t i = 0; i < n; i += REDUCTION_GROUP)
+  for (size_t i = 0; i < half; i += REDUCTION_GROUP / 2)
+    total_add (&total, add_half_groups (x + i, x + half + i));
+  for (size_t i = 2 * half; i < n; i += REDUCTION_GROUP)
     total_add (&total, add_group (term, x, y, i, least (i + REDUCTION_GROUP, n)));
 
   return total.sum;

@@ -37,8 +37,10 @@ class Problem(NamedTuple):
         match self.kernel:
             case "axpb" | "abs2" | "laplacian" | "cumsum" | "rfft":
                 return [signed(n)]
-            case "sum" | "max" | "log":
+            case "sum" | "max":
                 return [positive(n)]
+            case "log":
+                return [1 - positive(n)]
             case "axpy" | "multiply" | "dot":
                 return [positive(n), positive(n)]
             case "fft" | "ifft":

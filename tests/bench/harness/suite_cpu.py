@@ -66,7 +66,7 @@ def target_row(problem, target, bench, name):
 
 
 def size_rows(problem, bench, name):
-    samples = race(contenders(bench, problem), seconds=0.12)
+    samples = race(contenders(bench, problem), seconds=0.25)
     reference = {"reference": samples["reference"]}
     return [
         Row.versus(name, samples["cpu"], reference, at_least=1 - NOISE),

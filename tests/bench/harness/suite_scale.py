@@ -15,12 +15,12 @@ from .sides import Side, in_turn
 # What caches and page tables may add to the algorithm's own growth.
 ALLOWANCE = 1.25
 
-# The smaller size, and the algorithm's growth from there. No cache holds the streaming kernels'.
+# The smaller size, and the algorithm's growth from there. No cache holds either size.
 ELEMENTS = {
     "axpb": (1 << 24, 10),
     "sum": (1 << 25, 10),
     "cumsum": (1 << 24, 10),
-    "fft": (1 << 21, 10 * math.log2(10 << 21) / 21),
+    "fft": (1 << 23, 10 * math.log2(10 << 23) / 23),
 }
 
 

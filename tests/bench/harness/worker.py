@@ -18,6 +18,13 @@ from .problems import Problem, digest
 PR_SET_PDEATHSIG = 1
 
 
+def move_to_first_core():
+    """The cores of a virtual machine differ in speed, with whatever else their hosts run."""
+    allowed = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(allowed)})
+    os.sched_setaffinity(0, allowed)
+
+
 class Worker:
     def __init__(self, side):
         self.side = side
@@ -33,6 +40,7 @@ class Worker:
 
     def time(self, n_calls):
         run = self.run
+        move_to_first_core()
         start = time.perf_counter()
         for _ in itertools.repeat(None, n_calls):
             run()
