@@ -26,9 +26,11 @@ def run_console(block, folder, exports):
         )
 
 
-@pytest.mark.parametrize("guides", ["user", "domain engine"])
-def test_guides(source_dir, tmp_path, guides):
-    text = "".join((source_dir / f"docs/guide-{name}.md").read_text() for name in guides.split())
+@pytest.mark.parametrize(
+    "pages", ["README", "docs/guide-user", "docs/guide-domain docs/guide-engine"]
+)
+def test_guides(source_dir, tmp_path, pages):
+    text = "".join((source_dir / f"{name}.md").read_text() for name in pages.split())
     blocks = re.findall(r"^```(\w+)\n(.*?)^```$", text, re.M | re.S)
     exports = []
 
@@ -37,8 +39,29 @@ def test_guides(source_dir, tmp_path, guides):
         if language == "console":
             run_console(block, tmp_path, exports)
             continue
+        # The README's shell block is what runs these tests.
+        if language == "sh" and pages == "README":
+            continue
 
         heading, content = block.split("\n", 1)
         path = tmp_path / re.fullmatch(r"(?:#|/\*) (\S+)(?: \*/)?", heading)[1]
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(content)
+
+
+def test_links_lead_somewhere(source_dir):
+    pages = [source_dir / "README.md", *source_dir.glob("docs/*.md")]
+    links = [
+        (page, path, anchor)
+        for page in pages
+        for path, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", page.read_text())
+    ]
+
+    assert len(links) > len(pages)
+    for page, path, anchor in links:
+        target = page.parent / path if path else page
+        assert target.exists(), f"{page.name}: {path}"
+        if anchor:
+            titles = re.findall(r"^#+ (.*)", target.read_text(), re.M)
+            anchors = [re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles]
+            assert anchor in anchors, f"{page.name}: {path}#{anchor}"
