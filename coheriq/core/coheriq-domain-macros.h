@@ -110,7 +110,7 @@
                                         type_code, class_code)                                   \
   CANDIDATES (_COHERIQ_ROW, (_COHERIQ_DISPATCH, TypeName, prefix))                              \
                                                                                                  \
-  static const CoheriqSlot prefix##_domain_slots[] = {                                           \
+  static const CoheriqSlot prefix##_domain_slots_[] = {                                          \
     CANDIDATES (_COHERIQ_ROW, (_COHERIQ_SLOT_ENTRY, TypeName, prefix))                           \
   };                                                                                             \
                                                                                                  \
@@ -123,8 +123,8 @@
   prefix##_domain_type_init_ (GType g_define_type_id)                                            \
   {                                                                                              \
     type_code;                                                                                   \
-    coheriq_define_domain (g_define_type_id, name, env_prefix, version, prefix##_domain_slots,   \
-                           G_N_ELEMENTS (prefix##_domain_slots));                                \
+    coheriq_define_domain (g_define_type_id, name, env_prefix, version, prefix##_domain_slots_,  \
+                           G_N_ELEMENTS (prefix##_domain_slots_));                               \
   }                                                                                              \
                                                                                                  \
   static void                                                                                    \
@@ -162,6 +162,10 @@
 #define _COHERIQ_FIND_ERROR(type, name) \
   error_argument_ = _Generic (name, GError **: &name, default: error_argument_);
 
+/* Zero of any return type: a cast makes no structure, and a literal cannot be void. */
+#define _COHERIQ_ZERO(type) \
+  ((type) (__typeof__ (*_Generic ((type *) 0, void *: (int *) 0, default: (type *) 0))) { 0 })
+
 #define _COHERIQ_RUN(function, engine, TypeName, type, ...)                 \
   ((type (*) (TypeName * _COHERIQ_MORE_PARAMS (__VA_ARGS__))) (function)) \
     ((TypeName *) (engine) _COHERIQ_MORE_ARGS (__VA_ARGS__))
@@ -181,7 +185,7 @@
     if (error_argument_ == NULL)                                                                 \
       coheriq_use_domain_or_exit (prefix##_domain_get_type (), #name);                           \
     else if (coheriq_use_domain (prefix##_domain_get_type (), #name, *error_argument_) == NULL)  \
-      return (type) 0;                                                                           \
+      return _COHERIQ_ZERO (type);                                                               \
                                                                                                  \
     return prefix##_##name (_COHERIQ_ARGS (__VA_ARGS__));                                        \
   }                                                                                              \

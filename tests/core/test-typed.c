@@ -62,6 +62,51 @@ keeper_class_init (ToyDomainClass *klass)
   coheriq_engine_class_override (COHERIQ_ENGINE_CLASS (klass), kept_candidate);
 }
 
+/* A domain whose candidate returns a structure. */
+
+typedef struct
+{
+  int low;
+  int high;
+} Span;
+
+#define RULER_CANDIDATES(X, D) X (D, Span, widen, (Span, span), (GError **, error))
+
+G_DECLARE_DERIVABLE_TYPE (RulerDomain, ruler_domain, RULER, DOMAIN, CoheriqDomain)
+
+struct _RulerDomainClass
+{
+  CoheriqDomainClass parent_class;
+
+  COHERIQ_DECLARE_SLOTS (RulerDomain, RULER_CANDIDATES)
+};
+
+COHERIQ_DECLARE_CANDIDATES (RulerDomain, ruler, RULER_CANDIDATES)
+COHERIQ_DEFINE_DOMAIN (RulerDomain, ruler, RULER_CANDIDATES, "ruler", "RULER", NULL)
+
+static Span
+ruler_domain_real_widen (RulerDomain *self, Span span, GError **error)
+{
+  return (Span){ span.low - 1, span.high + 1 };
+}
+
+static void
+test_structure_result (void)
+{
+  g_autoptr (GError) error = NULL;
+  Span span = { 3, 4 };
+
+  g_setenv ("RULER_ENGINE", "absent", TRUE);
+  span = ruler_widen (span, &error);
+  assert_refused (span.low != 0 || span.high != 0, ENGINE_NOT_FOUND, "*“absent”*");
+
+  g_unsetenv ("RULER_ENGINE");
+  span = ruler_widen (span, &error);
+  g_assert_no_error (error);
+  g_assert_cmpint (span.low, ==, -1);
+  g_assert_cmpint (span.high, ==, 1);
+}
+
 static void
 test_reference (void)
 {
@@ -228,6 +273,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
 
   add_isolated_test ("/typed/reference", test_reference);
+  add_isolated_test ("/typed/structure-result", test_structure_result);
   add_isolated_test ("/typed/class-candidate", test_class_candidate);
   add_isolated_test ("/typed/next-follows-the-defining-type", test_next_follows_the_defining_type);
   add_isolated_test ("/typed/override-by-name", test_override_by_name);
