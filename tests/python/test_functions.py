@@ -201,6 +201,21 @@ def test_a_declared_candidate_is_imported_only_when_needed(importable, name, mar
     assert (package.heavy.solve is package.solve) == marks
 
 
+def test_doctest_leaves_a_declared_candidate_unimported(importable, name):
+    declaration = 'heavy_one = domain.declare_candidate("heavy_one", __name__ + ".heavy")'
+    importable.write(
+        f"{name}/__init__.py",
+        LIBRARY.replace("domain.materialize()", f"{declaration}; domain.materialize()"),
+    )
+    importable.write(f"{name}/heavy.py", "class heavy_one:\n def __init__(self, size=1): ...")
+    package = importlib.import_module(name)
+
+    assert doctest.testmod(package) == (0, 1)
+    assert f"{name}.heavy" not in sys.modules
+    for _time in ("before it is imported", "after"):
+        assert str(inspect.signature(package.heavy_one)) == "(size=1)"
+
+
 def test_a_declared_candidate_that_is_not_there(name):
     domain = AccelerationDomain(name)
     missing = domain.declare_candidate("missing", "json")

@@ -110,16 +110,28 @@ get_class (PyObject *object, void *unused)
 }
 
 static PyObject *
+get_signature (PyObject *callable)
+{
+  PyObject *inspect = PyImport_ImportModule ("inspect");
+  PyObject *signature =
+      inspect != NULL ? PyObject_CallMethod (inspect, "signature", "(O)", callable) : NULL;
+
+  Py_XDECREF (inspect);
+  return signature;
+}
+
+static PyObject *
 get_from_reference (PyObject *object, const char *name)
 {
   PyObject *describe = ((Forwarder *) object)->describe;
   PyObject *reference = describe != NULL ? PyObject_CallNoArgs (describe) : Py_NewRef (Py_None);
   PyObject *value;
 
-  if (reference == NULL || strcmp (name, "__wrapped__") == 0)
-    return reference;
+  if (reference == NULL)
+    return NULL;
 
-  value = PyObject_GetAttrString (reference, name);
+  value = strcmp (name, "__signature__") == 0 ? get_signature (reference)
+                                              : PyObject_GetAttrString (reference, name);
   Py_DECREF (reference);
   return value;
 }
@@ -128,8 +140,7 @@ static PyObject *
 forwarder_getattro (PyObject *object, PyObject *name)
 {
   static const char *const borrowed[] = {
-    "__builtins__", "__closure__",    "__code__",    "__defaults__",
-    "__globals__",  "__kwdefaults__", "__wrapped__",
+    "__builtins__", "__closure__", "__code__", "__defaults__", "__globals__", "__kwdefaults__",
   };
   PyObject *value = PyObject_GenericGetAttr (object, name);
   PyObject *reference;
@@ -144,8 +155,16 @@ forwarder_getattro (PyObject *object, PyObject *name)
         return get_from_reference (object, borrowed[i]);
       }
 
-  /* A decorator under the mark may have added methods, such as lru_cache's cache_clear. */
+  /* Asking for `__wrapped__` loads nothing: doctest asks while it walks a package's dictionary,
+   * which the import of a submodule would change. */
   reference = peek_reference (object);
+  if (reference == NULL && PyUnicode_CompareWithASCIIString (name, "__signature__") == 0)
+    {
+      PyErr_Clear ();
+      return get_from_reference (object, "__signature__");
+    }
+
+  /* A decorator under the mark may have added methods, such as lru_cache's cache_clear. */
   if (reference == NULL || PyType_Check (reference) || PyUnicode_GetLength (name) == 0 ||
       PyUnicode_ReadChar (name, 0) == '_')
     return NULL;
