@@ -61,6 +61,29 @@ def test_super_follows_the_lineage_and_each_engine_has_its_own_state(sandbox):
     assert run(sandbox, program).lines == ["HELLO, X base < ^ 30"]
 
 
+def test_super_passes_an_attribute_that_has_a_candidates_name(sandbox):
+    program = """
+        @coheriq.register_engine("hello", "base")
+        class Base(Hello.Domain):
+            def add(self, a, b):
+                return -1
+
+            def do_activate(self):
+                self.greet = "a setting"
+
+        @coheriq.register_engine("hello", "top")
+        class Top(Base):
+            def do_add(self, a, b):
+                return super().do_add(a, b) * 10
+
+            def do_greet(self, name):
+                return super().do_greet(name) + "!"
+
+        print(Hello.greet("x"), Hello.add(1, 2))
+    """
+    assert run(sandbox, program, HELLO_ENGINE="top").lines == ["Hello, x! 30"]
+
+
 def test_the_introspected_function_takes_bases_from_inheritance(name):
     a, b = (type(f"{name}{n}", (Hello.Domain,), {"__module__": __name__}) for n in "ab")
     Coheriq.register_engine("hello", "a", None, a)
@@ -120,6 +143,8 @@ def test_misuse(name):
         coheriq.register_engine("hello", name)(dict)
     with pytest.raises(coheriq.CoheriqEngineError, match="register_engine"):
         coheriq.AccelerationEngine("hello", name).override("greet")(str)
+    with pytest.raises(coheriq.CoheriqTypeError, match="typelib is given by its name"):
+        coheriq.enable_engine(Hello, "loud")
 
 
 @pytest.mark.parametrize(

@@ -31,9 +31,11 @@ EngineClass = TypeVar("EngineClass", bound=type)
 _registered: list[tuple[str, str]] = []
 
 
-def _call_next(engine: Any, name: str, *args: object) -> Any:
+def _call_next(engine: Any, vfunc: Any, *args: object) -> Any:
+    # The next engine may have an attribute of its own with the invoker's name, such as `log`.
+    invoke = getattr(vfunc.get_container().get_g_type().pytype, vfunc.get_name())
     try:
-        return getattr(engine.get_next(engine.__gtype__), name)(*args)
+        return invoke(engine.get_next(engine.__gtype__), *args)
     except GLib.Error as error:
         if error.domain != PYTHON_ERRORS:
             raise
@@ -53,7 +55,7 @@ class _NextImplementation:
             return self._vfunc.__get__(None, owner)
         if not self._is_candidate:
             return lambda *args: True
-        return functools.partial(_call_next, engine, self._vfunc.get_name())
+        return functools.partial(_call_next, engine, self._vfunc)
 
 
 def _stop(method: str) -> NoReturn:
@@ -79,7 +81,7 @@ def _guard(cls: type, function: Callable[..., Any], vfunc: Any) -> Callable[...,
         if type(self) is not cls and identity_of(cls) is not None:
             # This is super(). A base has an instance of its own, on which the core calls its
             # stages, and other engines may come before it.
-            return _call_next(self, name, *args) if is_candidate else True
+            return _call_next(self, vfunc, *args) if is_candidate else True
 
         try:
             if name == "check" and "_coheriq_failure" in vars(self):

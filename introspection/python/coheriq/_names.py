@@ -44,6 +44,8 @@ def domain_name(domain: object, error: type[CoheriqError] = CoheriqDomainNotFoun
         return domain.name
     if isinstance(domain, str):
         return check_text(domain, "domain", error)
+    if str(getattr(domain, "__name__", "")).startswith("gi.repository."):
+        raise CoheriqTypeError(_("A domain from a typelib is given by its name"))
     if not isinstance(domain, ModuleType):
         raise CoheriqTypeError(
             _("A domain is given by its name, its object or its module, not by {}").format(
