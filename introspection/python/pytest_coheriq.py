@@ -30,10 +30,11 @@ def _enable(domain: str, engine: str, *, is_last_try: bool) -> None:
         if is_last_try:
             import_domain(domain)
         coheriq.enable_engine(domain, engine)
-    except (coheriq.CoheriqError, ImportError) as error:
+    except (Exception, SystemExit) as error:
         # A conftest.py or a test module may yet define what is missing.
         if is_last_try:
-            raise pytest.UsageError(f"--coheriq-engine {domain}={engine}: {error}") from error
+            reason = str(error) if isinstance(error, coheriq.CoheriqError) else repr(error)
+            raise pytest.UsageError(f"--coheriq-engine {domain}={engine}: {reason}") from error
 
 
 def _variable_of(domain: str) -> str | None:

@@ -55,6 +55,7 @@ def test_the_command_imports_what_it_is_told_to(sandbox):
     assert "derived" in sandbox.command("--import", "mylib", "list", "other.name").stdout
     assert "Cannot import absent" in sandbox.command("--import=absent", "list", status=1).stderr
     assert "needs the name" in sandbox.command("--import", status=2).stderr
+    assert "needs the name" in sandbox.command("--import=", "list", status=2).stderr
 
 
 def run_suite(sandbox, *arguments, **options):
@@ -83,6 +84,16 @@ def test_a_suite_fails_without_its_engine(sandbox, choice, message):
     install(sandbox)
     sandbox.write("test_it.py", "def test_nothing(): pass")
     assert message in run_suite(sandbox, f"--coheriq-engine={choice}", status=4).stderr
+
+
+@pytest.mark.parametrize(
+    ("code", "cause"), [("raise SystemExit(0)", "SystemExit"), ("def f(:", "SyntaxError")]
+)
+def test_a_library_that_cannot_be_imported_is_a_failure(sandbox, code, cause):
+    sandbox.write("mylib.py", code)
+    sandbox.write("test_it.py", "def test_nothing(): pass")
+    assert f"Cannot import mylib: {cause}" in sandbox.command("list", "mylib", status=1).stderr
+    assert cause in run_suite(sandbox, "--coheriq-engine=mylib=fast", status=4).stderr
 
 
 def test_the_processes_of_a_suite_get_its_engine(sandbox):

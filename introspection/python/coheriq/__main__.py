@@ -33,10 +33,12 @@ def main(arguments: list[str]) -> int:
     modules = []
     while arguments and arguments[0].partition("=")[0] == "--import":
         _option, sign, module = arguments.pop(0).partition("=")
-        if not sign and not arguments:
+        if not sign and arguments:
+            module = arguments.pop(0)
+        if not module:
             print("coheriq:", _("--import needs the name of a module"), file=sys.stderr)
             return EXIT_USAGE
-        modules.append(module if sign else arguments.pop(0))
+        modules.append(module)
 
     # Standard output is for the report, whatever a module prints.
     with contextlib.redirect_stdout(sys.stderr):
@@ -45,7 +47,7 @@ def main(arguments: list[str]) -> int:
                 importlib.import_module(name)
             for name in _named_domains(arguments):
                 import_domain(name)
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             message = _("Cannot import {}: {}: {}").format(name, type(error).__name__, error)
             print("coheriq:", message, file=sys.stderr)
             return 1
