@@ -216,6 +216,10 @@ run_load (Load *load, GError **error)
 
   if (load->reported != NULL)
     g_propagate_error (error, g_steal_pointer (&load->reported));
+  else if (coheriq_registry_has_engine (domain, info->name))
+    g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_LOAD,
+                 _ ("Its module “%s” creates the engine, but does not materialize it"),
+                 info->module);
   else
     g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_LOAD,
                  _ ("Its module “%s” registers no engine of that name"), info->module);

@@ -121,7 +121,10 @@ coheriq_peas_load_library (CoheriqEngineInfo *info, GError **error)
   if (!coheriq_gate_enter (&library->gate))
     {
       g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_INHERITANCE,
-                   _ ("Its library %s needs it while that library is still loading"),
+                   /* Translators: a library of several engines asked, as it loaded, for one that it
+                    * had not registered yet. %s is its path. */
+                   _ ("It is needed while its library %s is still loading. That library must "
+                      "register each engine after its bases"),
                    info->library);
       return FALSE;
     }

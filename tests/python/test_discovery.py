@@ -80,6 +80,13 @@ def test_broken_modules(importable, library, name, code, error, message):
         coheriq.enable_engine(name, "bad")
 
 
+def test_a_module_that_forgets_to_materialize(importable, library, name):
+    code = f"import coheriq; engine = coheriq.AccelerationEngine({name!r}, 'half')"
+    importable.entry_point(name, "half", f"{name}_half", code)
+    with pytest.raises(coheriq.CoheriqEngineError, match="but does not materialize it"):
+        coheriq.enable_engine(name, "half")
+
+
 def test_modules_of_one_name_are_not_confused(importable, library, name):
     importable.plugin(name, "a", source(library, "a"), module=f"{name}_twin", folder="one")
     importable.plugin(name, "b", source(library, "b"), module=f"{name}_twin", folder="two")
