@@ -99,8 +99,7 @@ get_active (CoheriqDomainRecord *domain)
   return __atomic_load_n (&domain->active, __ATOMIC_ACQUIRE);
 }
 
-/* Takes over @head. The candidates come first, so that whoever sees the domain settled finds them.
- */
+/* Takes over @head. Candidates come first, so that whoever sees the domain settled finds them. */
 static void
 publish (CoheriqDomainRecord *domain, CoheriqEngine *head)
 {

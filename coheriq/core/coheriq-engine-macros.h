@@ -10,9 +10,9 @@
  *
  *   fast_register (error)                    builds and materializes the engine
  *   fast_register_with_bases (bases, error)  the same, with bases that it worked out itself
- *   fast_next (self)                         the entry on which invokers run the next
- * implementation fast_get_state (self)                    its state, if it has one, which starts as
- * zeros fast_type, fast_parent_class             as for any GObject, once it is registered
+ *   fast_next (self)                         the entry on which to invoke the next implementation
+ *   fast_get_state (self)                    its state, if it has one, which starts as zeros
+ *   fast_type, fast_parent_class             as for any GObject, once it is registered
  *
  * The parent type is found at load time, so an engine needs no header of its bases. */
 

@@ -21,7 +21,8 @@
 #define _COHERIQ_ANY(...) _COHERIQ_PICK (__VA_ARGS__, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 0, ~)
 
 /* Applies M to each pair of a row. */
-#define _COHERIQ_EACH(M, ...) _COHERIQ_PASTE (_COHERIQ_EACH_, _COHERIQ_COUNT (__VA_ARGS__)) (M, __VA_ARGS__)
+#define _COHERIQ_EACH(M, ...) \
+  _COHERIQ_PASTE (_COHERIQ_EACH_, _COHERIQ_COUNT (__VA_ARGS__)) (M, __VA_ARGS__)
 #define _COHERIQ_EACH_0(M, name)
 #define _COHERIQ_EACH_1(M, name, pair) M pair
 #define _COHERIQ_EACH_2(M, name, pair, ...) M pair _COHERIQ_EACH_1 (M, name, __VA_ARGS__)

@@ -350,8 +350,7 @@ coheriq_engine_record_overrides (const CoheriqEngineRecord *engine,
           coheriq_engine_record_get_own_slot (engine, candidate->class_offset) != NULL);
 }
 
-/* Gives @engine, whose lineage is set, a type under its first base's, or as near as GType allows.
- */
+/* Gives @engine, whose lineage is set, a type under its first base's, or as near as can be. */
 void
 coheriq_engine_record_derive_type (CoheriqEngineRecord *engine, GClassInitFunc class_init)
 {

@@ -14,8 +14,7 @@
 #define MAX_EXTENT ((gsize) 1 << 30)
 #endif
 
-/* What makes a tile worth a thread: this many multiplications, or this many bytes of the factors.
- */
+/* What makes a tile worth a thread: this many multiplications, or this many bytes of factors. */
 #define TILE_PRODUCTS 600e3
 #define TILE_BYTES 200e3
 

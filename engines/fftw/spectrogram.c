@@ -26,8 +26,7 @@ prefetch (const Real *x, gsize n)
     __builtin_prefetch (x + i, 0, 2);
 }
 
-/* Scratch space has two parts of this size: one for a frame and then its powers, one for its terms.
- */
+/* Scratch space is two parts of this size: for a frame and then its powers, and for its terms. */
 static gsize
 part_length (const Spectrogram *self)
 {

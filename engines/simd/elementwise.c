@@ -4,8 +4,7 @@
 
 #include <string.h>
 
-/* Unless there are few, a short row is repeated in a buffer, so that the loop gets whole vectors.
- */
+/* Unless there are few, a short row is repeated in a buffer, so that loops get whole vectors. */
 #define FEW_ROWS 8
 #define SHORT_ROW_BYTES 256
 #define REPEATED_ROW_BYTES 4096

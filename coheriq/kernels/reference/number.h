@@ -101,8 +101,7 @@ squared_magnitude (Number a)
   return a.re * a.re + a.im * a.im;
 }
 
-/* A sum that keeps what each addition rounds off, so that its error does not grow with its length.
- */
+/* A sum that keeps what each addition rounds off, so that its error does not grow with length. */
 typedef struct
 {
   Number sum;

@@ -42,7 +42,8 @@ ARRAY_KERNEL (laplacian, (x, a, b), "O&dd", ARRAY (x), &a, &b)
 ARRAY_KERNEL (fft, (x), "O&", ARRAY (x))
 ARRAY_KERNEL (ifft, (x), "O&", ARRAY (x))
 ARRAY_KERNEL (rfft, (x), "O&", ARRAY (x))
-ARRAY_KERNEL (spectrogram, (x, y, hop, bank), "O&O&KO&", ARRAY (x), ARRAY (y), &hop, OPTIONAL (bank))
+ARRAY_KERNEL (spectrogram, (x, y, hop, bank), "O&O&KO&",
+              ARRAY (x), ARRAY (y), &hop, OPTIONAL (bank))
 ARRAY_KERNEL (cumsum, (x), "O&", ARRAY (x))
 
 /* clang-format on */
