@@ -2,8 +2,8 @@
 
 /* Brings in the source of Python's modules, in a process that has not imported the package.
  *
- * The bootstrap module does the work. This file reaches it through Python's stable ABI, which it
- * looks up at run time, so libcoheriq links no interpreter and suits any. */
+ * The bootstrap module does the work. This file reaches it through a few of Python's functions,
+ * looked up at run time, so libcoheriq links no interpreter and suits any. */
 
 #include "config.h"
 
@@ -16,6 +16,7 @@
 #include <dlfcn.h>
 #include <glib/gi18n-lib.h>
 #include <limits.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -29,6 +30,11 @@ typedef struct _PyObject PyObject;
   X (int, Py_IsInitialized, (void))                                          \
   X (int, PyGILState_Ensure, (void))                                         \
   X (void, PyGILState_Release, (int))                                        \
+  X (int, PyGILState_Check, (void))                                          \
+  X (void *, PyEval_SaveThread, (void))                                      \
+  X (void, PyOS_BeforeFork, (void))                                          \
+  X (void, PyOS_AfterFork_Parent, (void))                                    \
+  X (void, PyOS_AfterFork_Child, (void))                                     \
   X (PyObject *, Py_CompileString, (const char *, const char *, int))        \
   X (PyObject *, PyImport_ExecCodeModule, (const char *, PyObject *))        \
   X (PyObject *, PyObject_CallMethod, (PyObject *, const char *, const char *, ...)) \
@@ -44,6 +50,10 @@ static struct { PYTHON_FUNCTIONS (DECLARE) } python;
 /* clang-format on */
 static PyObject *bootstrap;
 static pid_t starting_process;
+
+/* Whether this thread took the GIL for the fork that it is making, and how to give it back. */
+static _Thread_local gboolean is_forking;
+static _Thread_local int state_before_fork;
 
 static gboolean
 find_interpreter (void)
@@ -72,9 +82,43 @@ call_bootstrap (const char *function)
 static void
 run_exit_handlers (void)
 {
-  /* In a forked child, the GIL may belong to a thread that is gone. */
+  /* A forked child must not repeat them. */
   if (getpid () == starting_process && python.Py_IsInitialized ())
     g_free (call_bootstrap ("run_exit_handlers"));
+}
+
+/* The host does not know that it has an interpreter, whose locks another thread may hold. A fork
+ * that comes with the GIL is Python's own, and needs no help. */
+static void
+before_fork (void)
+{
+  is_forking = python.Py_IsInitialized () && !python.PyGILState_Check ();
+  if (!is_forking)
+    return;
+
+  state_before_fork = python.PyGILState_Ensure ();
+  python.PyOS_BeforeFork ();
+}
+
+static void
+after_fork_in_parent (void)
+{
+  if (!is_forking)
+    return;
+
+  python.PyOS_AfterFork_Parent ();
+  python.PyGILState_Release (state_before_fork);
+}
+
+static void
+after_fork_in_child (void)
+{
+  if (!is_forking)
+    return;
+
+  /* This thread keeps its state: it is the only one left, and Python cannot do without any. */
+  python.PyOS_AfterFork_Child ();
+  python.PyEval_SaveThread ();
 }
 
 static gboolean
@@ -154,6 +198,7 @@ start (GError **error)
   g_free (call_bootstrap ("adopt_interpreter"));
   starting_process = getpid ();
   (void) atexit (run_exit_handlers);
+  pthread_atfork (before_fork, after_fork_in_parent, after_fork_in_child);
 
   return TRUE;
 }

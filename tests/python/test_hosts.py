@@ -33,10 +33,11 @@ class Engine(Hello.Domain):
 
 @pytest.fixture
 def host(sandbox, build_dir):
-    def run(code, **variables):
+    def run(code, *arguments, **variables):
         sandbox.plugin("kernels", "py", code, module="py_engine")
         program = build_dir / "tests/python/host"
-        return sandbox.run(program, COHERIQ_KERNELS_ENGINE="py", PYTHONPATH="", **variables).lines
+        variables.update(COHERIQ_KERNELS_ENGINE="py", PYTHONPATH="")
+        return sandbox.run(program, *arguments, **variables).lines
 
     return run
 
@@ -60,6 +61,28 @@ def test_a_c_program_starts_python_once_and_loses_no_output(host):
 )
 def test_a_failure_reaches_c_as_an_error(host, body, message):
     assert sum(message in line for line in host(ENGINE.format(body=body))) == 6
+
+
+def test_a_child_forked_while_python_is_busy_gets_a_result(host):
+    body = """return True, super().do_sum(x)[1] * 7, 0
+
+    def do_synchronize(self):
+        sum(range(10_000))
+    """
+    assert host(ENGINE.format(body=body), "fork") == ["loaded", *["sum 42"] * 21, "exit handler"]
+
+
+def test_a_fork_by_python_itself_is_prepared_once(host):
+    code = """
+        import coheriq, os
+        os.register_at_fork(before=lambda: print("forking"))
+        child = os.fork()
+        if child == 0:
+            os._exit(7)
+        print(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
+        coheriq.AccelerationEngine("kernels", "py").materialize()
+    """
+    assert host(code) == ["forking", "7", *["sum 6"] * 6]
 
 
 def test_another_python_on_the_path_is_ignored(host, sandbox):
