@@ -233,6 +233,30 @@ def test_importing_the_package_is_light(sandbox):
     assert sandbox.python(program).lines == ["set()"]
 
 
+def test_warnings_may_be_errors(sandbox):
+    sandbox.write("lib.py", LIBRARY)
+    sandbox.entry_point("lib", "fast", "lib_fast", ENGINE.format(name="lib", result="fast"))
+    program = """
+        import lib
+        from coheriq import kernels
+        print(lib.scale(1), kernels.sum([1, 2]))
+    """
+    done = sandbox.python(program, PYTHONWARNINGS="error", LIB_ENGINE="fast")
+    assert (done.lines, done.stderr) == (["fast 3.0"], "")
+
+
+def test_reloading_the_package_lists_no_engine_twice(sandbox):
+    sandbox.write("lib.py", LIBRARY)
+    sandbox.entry_point("lib", "fast", "lib_fast", "")
+    program = """
+        import importlib, coheriq, lib
+        from gi.repository import Coheriq
+        importlib.reload(coheriq)
+        print(*(info.get_name() for info in Coheriq.list_engines("lib")))
+    """
+    assert sandbox.python(program).lines == ["reference fast"]
+
+
 def test_the_methods_of_an_inner_decorator_stay(name):
     domain = AccelerationDomain(name)
 

@@ -1,14 +1,25 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """Finds libcoheriq and its typelib, and loads them."""
 
+import contextlib
 import os
+import warnings
+from collections.abc import Iterator
 
 import gi
 
 # The extension module comes first: its run path picks the library that belongs to this package.
 from . import _dispatch, _installation  # noqa: F401
 
-__all__ = ["Coheriq", "GLib", "GObject", "_"]
+__all__ = ["Coheriq", "GLib", "GObject", "_", "quiet_importer"]
+
+
+@contextlib.contextmanager
+def quiet_importer() -> Iterator[None]:
+    """PyGObject 3.42 draws a warning for each typelib, which a caller's filters may make fatal."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "DynamicImporter", ImportWarning)
+        yield
 
 
 def _add_search_paths() -> None:
@@ -31,10 +42,10 @@ def _add_search_paths() -> None:
     repository.prepend_library_path(os.path.normpath(os.path.join(here, _installation.LIBRARY_DIR)))
 
 
-_add_search_paths()
-gi.require_version("Coheriq", "1")
-
-from gi.repository import Coheriq, GLib, GObject  # noqa: E402
+with quiet_importer():
+    _add_search_paths()
+    gi.require_version("Coheriq", "1")
+    from gi.repository import Coheriq, GLib, GObject
 
 
 def _(message: str) -> str:

@@ -12,12 +12,13 @@ from numpy.typing import NDArray
 
 from . import _kernels
 from ._array import COMPLEX, DOUBLE, DTYPES, Array
-from ._core import _
+from ._core import _, quiet_importer
 from ._errors import from_gerror
 
 # Before anything wraps one of the library's objects, which would give its type a nameless class.
 gi.require_version("CoheriqKernels", "1")
-from gi.repository import CoheriqKernels  # noqa: E402
+with quiet_importer():
+    from gi.repository import CoheriqKernels
 
 # Looking a name up in an introspected module costs more than a small kernel does.
 _LibraryArray = CoheriqKernels.Array

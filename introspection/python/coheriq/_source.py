@@ -5,6 +5,7 @@ libpeas's own loader would empty `sys.argv`, edit `sys.path` and the builtins, a
 that is imported already.
 """
 
+import functools
 import importlib
 import os
 import sys
@@ -141,5 +142,7 @@ class _Source(Coheriq.Source):  # type: ignore[misc]
         return True
 
 
+@functools.cache
 def install() -> None:
+    """Adds the source once, even if the package is reloaded."""
     Coheriq.add_source(_Source(), "python3")
