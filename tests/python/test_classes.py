@@ -139,6 +139,17 @@ def test_an_immutable_class_is_refused(name):
     assert domain.acceleration_candidate("dict")(lambda: {}).__name__ == "<lambda>"
 
 
+def test_the_signature_of_a_class_with_no_constructor_of_its_own(module, name):
+    domain = AccelerationDomain(f"{name}_units")
+
+    @domain.acceleration_candidate
+    class Metres(float):
+        pass
+
+    assert str(inspect.signature(Metres)) == "(*args, **kwargs)"
+    assert str(inspect.signature(module.Bare)) == "()"
+
+
 def test_a_bare_new_works_under_a_factory(name):
     domain = AccelerationDomain(name)
 

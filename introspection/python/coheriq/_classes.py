@@ -152,6 +152,9 @@ class _Constructor:
             if "__init__" in vars(base):
                 return inspect.signature(base.__init__)
 
+        # A built-in base, such as `int`, may take arguments in its `__new__` alone.
+        if self._interceptor.original_new(self._interceptor.marked) is not object.__new__:
+            return inspect.signature(lambda cls, *args, **kwargs: None)
         return inspect.signature(lambda cls: None)
 
 
