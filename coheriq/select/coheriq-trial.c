@@ -99,7 +99,7 @@ read_expected (CoheriqTrial *self, Expected *expected, GError **error)
   return fail (error, _ ("The domain has other workloads than it had on the reference"));
 }
 
-/* Takes over @bytes, which need not be aligned. */
+/* Takes over @bytes, which need not be aligned, and may be empty. Returns NULL only on failure. */
 static double *
 take_numbers (GBytes *bytes, gsize *n, GError **error)
 {
@@ -110,14 +110,14 @@ take_numbers (GBytes *bytes, gsize *n, GError **error)
     return NULL;
 
   size = g_bytes_get_size (owned);
-  if (size == 0 || size % sizeof (double) != 0)
+  if (size % sizeof (double) != 0)
     {
-      fail (error, _ ("A workload must give an array of at least one double"));
+      fail (error, _ ("A workload must give an array of doubles"));
       return NULL;
     }
 
   *n = size / sizeof (double);
-  return g_memdup2 (g_bytes_get_data (owned, NULL), size);
+  return size > 0 ? g_memdup2 (g_bytes_get_data (owned, NULL), size) : g_new0 (double, 1);
 }
 
 static gboolean

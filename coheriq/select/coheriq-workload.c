@@ -51,7 +51,7 @@
  *
  * Gives the result of the latest run.
  *
- * Returns: (transfer full): an array of doubles, in the machine's byte order
+ * Returns: (transfer full): an array of doubles, in the machine's byte order; it may be empty
  */
 
 /**

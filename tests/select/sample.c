@@ -29,7 +29,8 @@ prepare (CoheriqWorkload *workload, guint64 size, guint32 seed, GError **error)
 
   self->n = size;
   self->x = g_renew (double, self->x, size);
-  self->out = memset (g_renew (double, self->out, size), 0, size * sizeof (double));
+  g_free (self->out);
+  self->out = g_new0 (double, size);
   for (gsize i = 0; i < size; i++)
     self->x[i] = g_rand_double_range (rand, 1, 2);
 
@@ -98,6 +99,8 @@ add_workload (GListStore *workloads,
 
   workload->call = call;
   coheriq_workload_set_sizes (base, COHERIQ_PANEL_CHECK, (guint64[]){ 1, 7, 33 }, 3);
+  if (g_getenv ("SAMPLE_EMPTY") != NULL)
+    coheriq_workload_set_sizes (base, COHERIQ_PANEL_CHECK, (guint64[]){ 0, 7 }, 2);
   coheriq_workload_set_sizes (base, COHERIQ_PANEL_QUICK, (guint64[]){ 256, 16 }, 2);
   coheriq_workload_set_sizes (base, COHERIQ_PANEL_FULL, (guint64[]){ 1024, 4096 }, 2);
   g_list_store_append (workloads, workload);

@@ -186,6 +186,14 @@ def test_verify_names_the_class_size_and_error_of_each_miss(sample):
     assert not sample.cache.exists()
 
 
+def test_a_result_may_be_empty(sample):
+    sample.install("odd", act="wrong-if-odd", **FAST)
+    checks = sample.json("verify", "odd", status=1, SAMPLE_EMPTY="1")["checks"]
+
+    folds = {check["size"]: check["status"] for check in checks if check["class"] == "fold"}
+    assert folds == {0: "ok", 7: "wrong", 16: "ok", 256: "ok", 1024: "ok"}
+
+
 def test_verify_reports_an_engine_that_cannot_finish(sample):
     sample.install("crash", act="crash", **FAST)
     sample.install("absent", needs="/nonexistent")
