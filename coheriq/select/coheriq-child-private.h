@@ -26,3 +26,5 @@ typedef struct
 } CoheriqChild;
 
 JsonObject *coheriq_child_run (CoheriqChild *self, GError **error);
+
+int coheriq_move_fd_up (int fd);

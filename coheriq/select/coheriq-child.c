@@ -261,6 +261,24 @@ set_up_child (gpointer data)
   setrlimit (RLIMIT_CORE, &(struct rlimit){ 0, 0 });
 }
 
+/* In a program that has closed its standard streams, a new descriptor gets one of their numbers,
+ * and would be lost as the child's own are set up. */
+int
+coheriq_move_fd_up (int fd)
+{
+  int moved;
+
+  if (fd < 0 || fd > STDERR_FILENO)
+    return fd;
+
+  moved = fcntl (fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  if (moved < 0)
+    return fd;
+
+  close (fd);
+  return moved;
+}
+
 /* Returns the outcome: its "status" and "reason", the "class", "workload" and "size" that it died
  * in, its "rows" and "files", and what a survey found. It is an error only that the process cannot
  * be started, or that this is cancelled. */
@@ -282,7 +300,8 @@ coheriq_child_run (CoheriqChild *self, GError **error)
       !g_unix_open_pipe (reports, FD_CLOEXEC, error))
     return NULL;
 
-  watch.streams[REPORTS].fd = reports[0];
+  watch.streams[REPORTS].fd = coheriq_move_fd_up (reports[0]);
+  reports[1] = coheriq_move_fd_up (reports[1]);
   is_started = g_spawn_async_with_pipes_and_fds (
       NULL, (const char *const *) self->argv, (const char *const *) self->environment,
       G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH | G_SPAWN_CLOEXEC_PIPES, set_up_child, NULL,

@@ -106,7 +106,7 @@ get_ready (CoheriqExam *self, GError **error)
   if (self->argv == NULL || self->results != NULL)
     return self->argv != NULL;
 
-  fd = memfd_create ("coheriq-results", MFD_CLOEXEC);
+  fd = coheriq_move_fd_up (memfd_create ("coheriq-results", MFD_CLOEXEC));
   if (fd < 0)
     {
       g_set_error_literal (error, COHERIQ_ERROR, COHERIQ_ERROR_UNAVAILABLE, g_strerror (errno));

@@ -109,3 +109,13 @@ def test_it_works_in_a_program_that_ignores_its_children(sample):
     sample.install("fast", map="0 10")
     sample.install("crash", map="0 1", fold="0 1", act="crash")
     assert sample.tool("enable-without-children", "auto").stdout == "fast\n"
+
+
+@pytest.mark.parametrize("closed", ["<&-", "2>&-", "<&- 2>&-", "<&- >&-", "<&- >&- 2>&-"])
+def test_it_works_in_a_program_without_standard_streams(sample, closed):
+    sample.install("fast", map="0 10")
+    sample.install("talker", map="0 1", fold="0 1", act="print")
+    sample.run("sh", "-c", f'exec "$0" enable auto {closed}', sample.built / "sample-tool")
+
+    assert [name for name, _ in sample.take_log("used")] == ["fast"]
+    assert sample.read_passport()["engines"]["talker"]["circuits"][0]["status"] == "noisy"
