@@ -324,6 +324,6 @@ coheriq_child_run (CoheriqChild *self, GError **error)
       g_debug ("A helper process said: %s", errors);
     }
 
-  coheriq_json_copy (watch.outcome, watch.end, "files", NULL);
+  coheriq_json_copy (watch.outcome, watch.end, "files", "needs_passport", NULL);
   return g_steal_pointer (&watch.outcome);
 }

@@ -6,6 +6,7 @@
 
 #include "coheriq-build-private.h"
 #include "coheriq-declarations-private.h"
+#include "coheriq-launch-private.h"
 #include "coheriq-probe.h"
 #include "coheriq-protocol-private.h"
 #include "coheriq-trial-private.h"
@@ -309,6 +310,15 @@ do_job (JsonObject *job, const char *const *argv, GError **error)
       return "failed";
     }
 
+  if (coheriq_active_engine (domain, NULL) != NULL)
+    {
+      g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_DOMAIN,
+                   _ ("The code that defines the domain also uses it, so a helper process cannot "
+                      "enable an engine. In a Python script, put that use under "
+                      "“if __name__ == \"__main__\":”"));
+      return "failed";
+    }
+
   if (is_survey ? !survey (job, domain, request, error)
                 : !coheriq_enable_engine (domain, request, error))
     return g_error_matches (*error, COHERIQ_ERROR, COHERIQ_ERROR_ENGINE_NOT_FOUND) ? "missing"
@@ -335,16 +345,21 @@ list_libraries (void)
   return paths;
 }
 
-/* Lists what the domain and the engine brought into the process: their code and their drivers. */
+/* Lists what the domain and the engine brought into the process: their code and their drivers. With
+ * no @at_start, that is all of it, and the program too. */
 static void
 add_files (JsonArray *files, GHashTable *at_start)
 {
+  g_autofree char *program = at_start == NULL ? realpath ("/proc/self/exe", NULL) : NULL;
   g_autoptr (GHashTable) at_end = list_libraries ();
   g_autoptr (GList) paths =
       g_list_concat (g_hash_table_get_keys (at_end), coheriq_get_watched_files ());
 
+  if (program != NULL)
+    paths = g_list_prepend (paths, program);
+
   for (GList *link = paths; link != NULL; link = link->next)
-    if (!g_hash_table_contains (at_start, link->data))
+    if (at_start == NULL || !g_hash_table_contains (at_start, link->data))
       {
         g_autofree char *escaped = g_uri_escape_string (link->data, "/+", FALSE);
 
@@ -371,7 +386,7 @@ coheriq_run_helper (const char *const *argv)
 {
   const char *text = g_getenv (COHERIQ_JOB_VARIABLE);
   g_autoptr (JsonObject) job = text != NULL ? coheriq_json_parse (text, strlen (text)) : NULL;
-  g_autoptr (GHashTable) libraries = list_libraries ();
+  g_autoptr (GHashTable) libraries = NULL;
   g_autoptr (JsonObject) end = json_object_new ();
   g_autoptr (GError) error = NULL;
 
@@ -385,8 +400,13 @@ coheriq_run_helper (const char *const *argv)
       return 2;
     }
 
+  /* A domain that is here already may have its code and its engines anywhere in the process. */
+  if (coheriq_get_workloads_func (coheriq_json_get_string (job, "domain", ""), NULL) == NULL)
+    libraries = list_libraries ();
+
   coheriq_json_set_string (end, "status", do_job (job, argv, &error));
   coheriq_json_set_string (end, "reason", error != NULL ? error->message : NULL);
+  json_object_set_boolean_member (end, "needs_passport", coheriq_launch_was_refused ());
   add_files (coheriq_json_set_array (end, "files"), libraries);
   report ("end", end);
 

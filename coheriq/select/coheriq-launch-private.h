@@ -9,6 +9,8 @@
 
 gboolean coheriq_check_may_launch (GError **error);
 
+gboolean coheriq_launch_was_refused (void);
+
 GStrv coheriq_launch_get_argv (const CoheriqDomainRecord *domain, GError **error);
 
 GStrv coheriq_launch_get_environment (JsonObject *job, gboolean may_tune);

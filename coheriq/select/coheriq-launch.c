@@ -11,6 +11,8 @@
 #include <glib/gi18n-lib.h>
 #include <sys/auxv.h>
 
+static int was_refused;
+
 /* A helper starts none, or it would wait for the lock that its parent holds. Nor does a setuid
  * program, whose helper would trust the user's variables. */
 gboolean
@@ -19,9 +21,17 @@ coheriq_check_may_launch (GError **error)
   if (g_getenv (COHERIQ_JOB_VARIABLE) == NULL && getauxval (AT_SECURE) == 0)
     return TRUE;
 
+  g_atomic_int_set (&was_refused, TRUE);
   g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_UNAVAILABLE,
                _ ("A helper process or a setuid program cannot measure engines"));
   return FALSE;
+}
+
+/* Tells whether anything in this process wanted to measure, and was not allowed to. */
+gboolean
+coheriq_launch_was_refused (void)
+{
+  return g_atomic_int_get (&was_refused);
 }
 
 static GStrv

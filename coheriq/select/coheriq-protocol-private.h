@@ -17,7 +17,7 @@
  *   survey   lineage, automatic, has_plugin, circuits
  *   start    class, workload, size, step, steps: what it is about to run
  *   row      the same, and the outcome
- *   end      status, reason, files
+ *   end      status, reason, files, needs_passport: whether the engine would have probed
  */
 
 #define COHERIQ_JOB_VARIABLE "COHERIQ_HELPER"

@@ -2,8 +2,10 @@
 
 #include "config.h"
 
+#include "coheriq-declarations-private.h"
 #include "coheriq-machine-private.h"
 #include "coheriq-store-private.h"
+#include "coheriq/core/coheriq-description-private.h"
 #include "coheriq/core/coheriq-engine-info-private.h"
 #include "coheriq/core/coheriq-paths-private.h"
 
@@ -35,14 +37,34 @@ get_folder (void)
   return NULL;
 }
 
+/* A domain with no library and no description is whatever its own helper finds, and each of Python's
+ * virtual environments may have another build of it. Returns the folder of that helper, or "". */
+static char *
+get_environment (const CoheriqDomainRecord *domain)
+{
+  g_auto (GStrv) helper = coheriq_get_helper (domain->name);
+  g_autoptr (CoheriqDescription) description = NULL;
+  g_autofree char *library = NULL;
+  g_autofree char *program = NULL;
+
+  if (helper == NULL || (library = coheriq_find_domain_library (domain)) != NULL ||
+      (description = coheriq_description_find (domain->name, NULL)) != NULL)
+    return g_strdup ("");
+
+  program = g_find_program_in_path (helper[0]);
+  return program != NULL ? g_canonicalize_filename ("..", program) : g_strdup ("");
+}
+
 /* Each machine, installation and version of the format has a file of its own, so that none of them
  * keeps replacing the figures of another. */
 static char *
-get_path (const char *domain, JsonObject *machine)
+get_path (const CoheriqDomainRecord *record, JsonObject *machine)
 {
+  const char *domain = record->name;
+  g_autofree char *environment = get_environment (record);
   g_autofree char *folder = get_folder ();
   g_autofree char *facts = coheriq_json_to_text (machine, FALSE);
-  g_autofree char *all = g_strconcat (facts, coheriq_get_libdir (), "\n", domain, NULL);
+  g_autofree char *all = g_strconcat (facts, coheriq_get_libdir (), "\n", environment, "\n", domain, NULL);
   g_autofree char *digest = g_compute_checksum_for_string (G_CHECKSUM_SHA1, all, -1);
   g_autofree char *label =
       g_strcanon (g_strndup (domain, 40), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-", '_');
@@ -57,10 +79,13 @@ coheriq_store_open (CoheriqSearch *search)
 {
   CoheriqStore *self = g_new0 (CoheriqStore, 1);
 
+  /* A binding sets the helper as it lists its engines. */
+  coheriq_search_get_catalog (search);
+
   self->search = search;
   self->build = coheriq_build_new (search);
   self->machine = coheriq_machine_describe ();
-  self->path = get_path (search->domain->name, self->machine);
+  self->path = get_path (search->domain, self->machine);
   coheriq_store_read (self);
 
   return self;

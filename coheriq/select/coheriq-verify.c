@@ -53,6 +53,22 @@ resolve (const char *domain, const char *engine, GCancellable *cancellable, GErr
   return passport != NULL ? coheriq_passport_choose (passport, NULL, error) : NULL;
 }
 
+/* An engine that follows the passport must be checked with the bases that a program would give it,
+ * and its helper cannot measure them. */
+static JsonObject *
+survey (CoheriqExam *exam, const char *request, GError **error)
+{
+  g_autoptr (JsonObject) entry = coheriq_exam_survey (exam, request, error);
+  g_autoptr (CoheriqPassport) passport = NULL;
+
+  if (!coheriq_json_get_flag (entry, "needs_passport"))
+    return g_steal_pointer (&entry);
+
+  passport = coheriq_probe (exam->search->domain->name, NULL, COHERIQ_PROBE_FLAGS_IF_NEEDED,
+                            exam->cancellable, NULL, NULL, error);
+  return passport != NULL ? coheriq_exam_survey (exam, request, error) : NULL;
+}
+
 /**
  * coheriq_verify:
  * @domain: the name of a domain that supplies workloads
@@ -64,7 +80,7 @@ resolve (const char *domain, const char *engine, GCancellable *cancellable, GErr
  *
  * Checks @engine against the reference, in helper processes, on each of its circuits unless it
  * names one. Every workload runs at its awkward sizes, its quick ones and the first of its full
- * ones.
+ * ones. If @engine goes by the passport, what that lacks is measured first.
  *
  * Checking goes on after a miss. If the engine cannot start, crashes or hangs, the last item for
  * that circuit says so.
@@ -98,7 +114,7 @@ coheriq_verify (const char *domain,
     return NULL;
 
   request = resolve (domain, engine, cancellable, error);
-  entry = request != NULL ? coheriq_exam_survey (&exam, request, error) : NULL;
+  entry = request != NULL ? survey (&exam, request, error) : NULL;
   if (entry == NULL)
     return NULL;
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* A program with a run-time domain and two engines of its own, which it verifies. Given an
- * argument, it is its own helper. */
+ * argument, it is its own helper; given "auto", it enables that instead of verifying. */
 
 #include <coheriq/coheriq.h>
 
@@ -99,11 +99,17 @@ main (int argc, char **argv)
   define_engine ("careful");
   define_engine ("sloppy");
 
+  if (g_getenv ("OWN_EAGER") != NULL)
+    coheriq_find_owner ("own", "answer", NULL);
+
   if (argc > 1 && g_str_equal (argv[1], "helper"))
     return coheriq_run_helper ((const char *const *) argv + 1);
 
   if (argc > 1)
     coheriq_set_helper (NULL, (const char *[]){ argv[0], "helper", NULL });
+
+  if (g_strcmp0 (argv[1], "auto") == 0)
+    return coheriq_enable_engine ("own", COHERIQ_AUTO, NULL) ? EXIT_SUCCESS : EXIT_FAILURE;
 
   verify ("careful");
   verify ("sloppy");

@@ -4,6 +4,7 @@
 import json
 import os
 import random
+import shutil
 import time
 
 import pytest
@@ -67,6 +68,28 @@ def test_a_new_build_of_the_domain_is_measured_afresh(warm):
     copy.write_bytes((warm.built / "libsample.so").read_bytes())
     assert warm.auto(LD_LIBRARY_PATH=f"{warm.scratch}:{warm.env['LD_LIBRARY_PATH']}") == "fast"
     assert warm.measured() == ["fast", "other"]
+
+
+def test_a_program_that_is_its_own_helper_is_part_of_the_build(sample):
+    def start(folder):
+        sample.run(folder / "own-helper", "auto")
+        return {path.name: path.read_text() for path in sample.cache.glob("coheriq/passport-*")}
+
+    first, second = sample.scratch / "first", sample.scratch / "second"
+    for folder in (first, second):
+        folder.mkdir()
+        shutil.copy(sample.built / "own-helper", folder)
+
+    cold = start(first)
+    assert len(cold) == 1
+    assert start(first) == cold
+
+    key = sample.read_passport()["engines"]["careful"]["key"]
+    os.utime(first / "own-helper", (1, 1))
+    start(first)
+    assert sample.read_passport()["engines"]["careful"]["key"] != key
+
+    assert len(start(second)) == 2
 
 
 def test_an_unavailable_engine_is_asked_again_later_and_ever_less_often(warm):

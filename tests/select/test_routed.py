@@ -103,3 +103,11 @@ def test_calls_go_by_where_the_data_is(kernels, write):
 def test_a_device_that_is_never_worth_the_journey_is_left_out(kernels, write):
     write({("card", "reduction"): (1, 1), ("card", "transfer"): (500, 500)})
     assert lineage(kernels) == ["routed", "reference"]
+
+
+@pytest.mark.parametrize("engine", ["routed", "layer+auto"])
+def test_verify_measures_first_what_an_engine_goes_by(kernels, blank, engine):
+    kernels.install("layer", "X-Coheriq-Auto=false", kernels="sum")
+    kernels.passport_path.unlink()
+    assert kernels.json("verify", engine)["ok"]
+    assert kernels.read_passport()["engines"].keys() == blank["engines"].keys()
