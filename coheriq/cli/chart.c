@@ -139,8 +139,10 @@ find_row (GPtrArray *rows, const char *request, const char *class_name, guint64 
 static void
 print_heading (const char *class_name, GPtrArray *ranking, GArray *sizes)
 {
-  g_autofree char *title = g_strdup_printf (_ ("%s, ranked at %.0f"), class_name,
-                                            (double) ((const Figure *) ranking->pdata[0])->size);
+  double size = (double) ((const Figure *) ranking->pdata[0])->size;
+  /* Translators: a chart's heading: a class of kernels, and the problem size whose times put the
+   * engines in order. */
+  g_autofree char *title = g_strdup_printf (_ ("%s, ranked at size %.0f"), class_name, size);
   g_autofree char *padded =
       output_pad (title, (gsize) get_name_width (ranking) + BAR_WIDTH + SPEEDUP_WIDTH + 4);
   g_autoptr (GString) line = g_string_new (padded);
@@ -174,7 +176,8 @@ chart_print_class (const char *class_name, GPtrArray *ranking, GPtrArray *rows)
 
           append_time (line, row != NULL ? row->ms : 0);
           if (row != NULL && row->handed_on)
-            g_string_append_printf (notes, _ ("  (at %.0f handed on to %s)"), (double) row->size,
+            /* Translators: a problem size, and the engine that did the work in this one's place. */
+            g_string_append_printf (notes, _ ("  (at size %.0f, handed on to %s)"), (double) row->size,
                                     row->answered_by != NULL ? row->answered_by : "?");
         }
 
