@@ -132,6 +132,7 @@ static gboolean
 plan_engine (Project *project, const char *domain, const char *engine, GError **error)
 {
   g_autoptr (CoheriqEngine) reference = NULL;
+  g_auto (GStrv) installed = NULL;
   g_autofree char *both = NULL;
   const char *version;
   const char *id;
@@ -141,9 +142,19 @@ plan_engine (Project *project, const char *domain, const char *engine, GError **
 
   output_divert ();
   reference = coheriq_inspect_engine (domain, COHERIQ_REFERENCE, error);
+  if (reference != NULL)
+    installed = coheriq_available_engines (domain, error);
   output_restore ();
-  if (reference == NULL)
+  if (installed == NULL)
     return FALSE;
+
+  if (g_strv_contains ((const char *const *) installed, engine))
+    {
+      g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_ENGINE,
+                   _ ("Domain “%s” already has an engine “%s”. Choose another name"), domain,
+                   engine);
+      return FALSE;
+    }
 
   both = g_strconcat (domain, " ", engine, NULL);
   describe_domain (project, domain);

@@ -21,12 +21,11 @@ def install(shell, project):
     """Installs a project for the user alone, as its README says."""
     prefix = shell.folder / "prefix"
     engines = shell.folder / "data" / "coheriq-1" / "engines"
-    options = [f"--prefix={prefix}", "--libdir=lib", f"-Denginesdir={engines}", "--werror"]
+    options = [f"--prefix={prefix}", "--libdir=lib", f"-Denginesdir={engines}"]
+    options += ["--werror", "--fatal-meson-warnings"]
+    shell.environment["PYTHONUSERBASE"] = str(prefix)
     # Verifying all of the kernels takes long, so that is left to ./dev distcheck.
     shell.build(project, *options, verify=not project.startswith("kernels"))
     shell.prepend("PKG_CONFIG_PATH", prefix / "lib" / "pkgconfig")
     shell.prepend("LD_LIBRARY_PATH", prefix / "lib")
     shell.prepend("GI_TYPELIB_PATH", prefix / "lib" / "girepository-1.0")
-
-    for folder in prefix.glob("lib/python*/*-packages"):
-        shell.prepend("PYTHONPATH", folder)

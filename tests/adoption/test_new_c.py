@@ -28,3 +28,9 @@ def test_a_c_engine_for_any_other_domain(shell):
     install(shell, "hello-idle")
 
     assert shell("coheriq", "run", "hello=idle+loud", "--", "hello").startswith("HELLO, WORLD")
+
+
+def test_an_installed_engine_is_not_shadowed(shell):
+    refused = shell.attempt("coheriq", "new", "engine", "hello", "loud")
+    assert (refused.returncode, "already has an engine “loud”" in refused.stderr) == (1, True)
+    assert list(shell.folder.iterdir()) == []
