@@ -9,10 +9,11 @@
 #include <math.h>
 #include <unistd.h>
 
+/* With four sizes, a line fits in 80 columns. */
 #define NAME_WIDTH 12
 #define BAR_WIDTH 18
 #define SPEEDUP_WIDTH 7
-#define TIME_WIDTH 9
+#define TIME_WIDTH 8
 
 static gboolean
 has_colour (void)

@@ -170,6 +170,14 @@ def test_the_chart_is_ranked_and_coloured_only_on_a_terminal(sample):
     assert "%  fast  map" in plain
 
 
+def test_the_chart_of_a_full_probe_fits_in_eighty_columns(sample):
+    sample.install("fast", **FAST)
+    lines = sample.coheriq("probe").stdout.splitlines()
+
+    assert lines[0].split()[-4:] == ["16", "256", "1024", "4096"]
+    assert max(map(len, lines)) <= 80
+
+
 def test_verify_names_the_class_size_and_error_of_each_miss(sample):
     sample.install("odd", act="wrong-if-odd", **FAST)
     sample.install("large", act="wrong-if-large", **FAST)
