@@ -178,7 +178,8 @@ chart_print_class (const char *class_name, GPtrArray *ranking, GPtrArray *rows)
           append_time (line, row != NULL ? row->ms : 0);
           if (row != NULL && row->handed_on)
             /* Translators: a problem size, and the engine that did the work in this one's place. */
-            g_string_append_printf (notes, _ ("  (at size %.0f, handed on to %s)"), (double) row->size,
+            g_string_append_printf (notes, _ ("  (at size %.0f, handed on to %s)"),
+                                    (double) row->size,
                                     row->answered_by != NULL ? row->answered_by : "?");
         }
 

@@ -17,6 +17,7 @@
 typedef struct
 {
   CoheriqExam exam;
+  CoheriqStore *store;
   /* The reference's outcome, once anything has needed it. */
   JsonObject *expected;
 } Round;
@@ -113,6 +114,39 @@ examine_reference (Round *self, GError **error)
 }
 
 static gboolean
+has_tried (JsonObject *outcome, JsonObject *miss)
+{
+  g_autoptr (GPtrArray) rows = coheriq_json_get_objects (outcome, "rows");
+
+  for (guint i = 0; i < rows->len; i++)
+    if (coheriq_json_has_string (rows->pdata[i], "class",
+                                 coheriq_json_get_string (miss, "class", NULL)) &&
+        coheriq_json_has_string (rows->pdata[i], "workload",
+                                 coheriq_json_get_string (miss, "workload", NULL)) &&
+        coheriq_json_get_count (rows->pdata[i], "size") == coheriq_json_get_count (miss, "size"))
+      return TRUE;
+
+  return FALSE;
+}
+
+/* A build that was wrong at a size which this round left out is still wrong. */
+static JsonObject *
+choose_verdict (Round *self, const char *engine, JsonObject *circuit, JsonObject *outcome)
+{
+  g_autoptr (GPtrArray) earlier =
+      coheriq_json_get_objects (coheriq_store_get_entry (self->store, engine), "circuits");
+
+  for (guint i = 0; i < earlier->len; i++)
+    if (coheriq_json_get_count (earlier->pdata[i], "index") ==
+            coheriq_json_get_count (circuit, "index") &&
+        coheriq_json_has_string (earlier->pdata[i], "status", "wrong") &&
+        !has_tried (self->expected, earlier->pdata[i]))
+      return earlier->pdata[i];
+
+  return outcome;
+}
+
+static gboolean
 examine_circuit (
     Round *self, const char *engine, JsonObject *entry, JsonObject *circuit, GError **error)
 {
@@ -130,7 +164,7 @@ examine_circuit (
   if (outcome == NULL)
     return FALSE;
 
-  record (circuit, outcome);
+  record (circuit, choose_verdict (self, engine, circuit, outcome));
   merge_files (entry, outcome);
   return TRUE;
 }
@@ -218,7 +252,8 @@ static gboolean
 measure (CoheriqStore *store, const CoheriqProbeOptions *options, GError **error)
 {
   g_autoptr (GPtrArray) due = list_due (store, options);
-  g_auto (Round) round = { .exam = {
+  g_auto (Round) round = { .store = store,
+                           .exam = {
                                .search = store->search,
                                .panel = choose_panel (store, options->flags),
                                .may_tune = options->flags == COHERIQ_PROBE_FLAGS_NONE,

@@ -37,8 +37,9 @@ get_folder (void)
   return NULL;
 }
 
-/* A domain with no library and no description is whatever its own helper finds, and each of Python's
- * virtual environments may have another build of it. Returns the folder of that helper, or "". */
+/* A domain with no library and no description is whatever its own helper finds, and each of
+ * Python's virtual environments may have another build of it. Returns the folder of that helper, or
+ * "". */
 static char *
 get_environment (const CoheriqDomainRecord *domain)
 {
@@ -64,7 +65,8 @@ get_path (const CoheriqDomainRecord *record, JsonObject *machine)
   g_autofree char *environment = get_environment (record);
   g_autofree char *folder = get_folder ();
   g_autofree char *facts = coheriq_json_to_text (machine, FALSE);
-  g_autofree char *all = g_strconcat (facts, coheriq_get_libdir (), "\n", environment, "\n", domain, NULL);
+  g_autofree char *all =
+      g_strconcat (facts, coheriq_get_libdir (), "\n", environment, "\n", domain, NULL);
   g_autofree char *digest = g_compute_checksum_for_string (G_CHECKSUM_SHA1, all, -1);
   g_autofree char *label =
       g_strcanon (g_strndup (domain, 40), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-", '_');

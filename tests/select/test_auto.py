@@ -47,6 +47,19 @@ def test_a_full_probe_is_judged_at_the_standard_size_and_so_is_a_newcomer(sample
     assert sample.auto() == "later"
 
 
+def test_a_quick_probe_does_not_forgive_what_a_full_one_found_wrong(sample):
+    sample.install("shallow", map="0 1", fold="0 1", act="wrong-if-large")
+    assert sample.json("probe", "--quick")["chosen"] == "shallow"
+    assert sample.json("probe")["chosen"] == "reference"
+
+    for _ in range(2):
+        assert sample.json("probe", "--quick")["chosen"] == "reference"
+    assert "In fold at size 1024" in sample.coheriq("inspect", "auto").stdout
+
+    sample.install("shallow", map="0 1", fold="0 1")
+    assert sample.auto() == "shallow"
+
+
 def test_a_warm_start_runs_no_helper_and_loads_only_its_choice(sample):
     sample.install("fast", map="0 10")
     sample.install("slow", map="0 50")

@@ -247,5 +247,7 @@ def test_a_run_time_domain_needs_its_own_helper(sample):
 
 
 def test_a_helper_that_has_used_the_domain_already_says_so(sample):
-    careful, _ = sample.run(sample.built / "own-helper", "itself", OWN_EAGER="1").stdout.splitlines()
+    careful, _ = sample.run(
+        sample.built / "own-helper", "itself", OWN_EAGER="1"
+    ).stdout.splitlines()
     assert careful.startswith("careful failed The code that defines the domain also uses it")
