@@ -103,10 +103,10 @@ run_pass (Plan *plan, gsize n_rows, guint log_done, guint log_radix, VulkanSpan 
   const gboolean is_inverse = plan->kind == INVERSE;
   const VulkanDispatch dispatch = {
     .shader = VULKAN_SHADER_FFT,
-    .constants = { plan->log_tile - LOG_THREADS, is_long (plan), is_real (plan) && is_first },
+    .constants = { plan->log_tile - LOG_THREADS, is_long (plan), is_real (plan) && is_first,
+                   plan->kind == SPECTROGRAM && is_first },
     .spans = { to, from, vulkan_job_span (&plan->job, plan->window, 0, plan->width) },
-    .words = { n_rows, plan->log_n, plan->width, plan->kind == SPECTROGRAM, (guint32) plan->hop,
-               log_radix, log_done },
+    .words = { n_rows, plan->log_n, plan->width, (guint32) plan->hop, log_radix, log_done },
     .numbers = { is_inverse && is_first ? -1 : 1, is_inverse && is_last ? -1 : 1,
                  is_inverse && is_last ? 1 / (double) plan->width : 1 },
     .n_groups = vulkan_divide_up (n_rows << plan->log_n, (gsize) 1 << plan->log_tile),

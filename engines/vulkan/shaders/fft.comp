@@ -5,9 +5,9 @@
  * transforms it in radix-4 stages, with an exchange through shared memory after each but the last.
  *
  * Rows that fit in a tile take one pass, several rows a tile. Longer rows take a pass for every
- * eight bits of their length: a tile is then 16 or more neighbouring columns of up to 256 points, so
- * that global memory is touched in runs of 128 bytes. Each pass moves each byte once, and each stage
- * adds about 3ε to the error.
+ * eight bits of their length: a tile is then 16 or more neighbouring columns of up to 256 points,
+ * so that global memory is touched in runs of 128 bytes. Each pass moves each byte once, and each
+ * stage adds about 3ε to the error.
  *
  * A thread holds the points THREAD + i·THREADS. During the stages, the low bits of that number tell
  * the tile's transforms apart, and every exchange is a rotation of its bits. */
@@ -17,6 +17,8 @@
 layout (constant_id = 0) const uint LOG_POINTS = 2;
 layout (constant_id = 1) const bool IS_LONG = false; /* a row is more than a tile */
 layout (constant_id = 2) const bool IS_REAL = false; /* x is frames of real numbers */
+/* A branch at run time would make each point's load wait for the one before. */
+layout (constant_id = 3) const bool IS_SPECTROGRAM = false;
 
 const uint POINTS = 1 << LOG_POINTS;
 const uint LOG_TILE = 8 + LOG_POINTS;
@@ -27,7 +29,6 @@ layout (push_constant) uniform Arguments
   uint n_rows;
   uint log_n;
   uint width; /* of a real frame */
-  uint is_spectrogram;
   uint hop;
   uint log_radix; /* the length of this pass's transforms */
   uint log_done;  /* the product of those of earlier passes */
@@ -102,13 +103,13 @@ load (uint row, uint i)
   uint at = START (1, 1) + row * hop + 2 * i;
   real2 pair = real2 (samples[at], samples[width > 1 ? at + 1 : at]);
 
-  if (is_spectrogram != 0)
+  if (IS_SPECTROGRAM)
     pair *= window[i];
 
   return real2 (pair.x, width > 1 ? pair.y : 0);
 }
 
-/* Multiplies point r of the column by the root to the power r·k. It takes seven roots for 16 points. */
+/* Multiplies point r of the column by the root to the power r·k: seven roots for 16 points. */
 void
 twiddle_column (uint k, uint log_columns)
 {
@@ -214,7 +215,7 @@ do_rows (uint log_rows)
           if (top + (point >> log_n) < n_rows)
             store_unpacked (top + (point >> log_n), k, tile[swizzle (point)],
                             tile[swizzle (point - k + low_bits (-k, log_n))], log_n, width,
-                            is_spectrogram != 0);
+                            IS_SPECTROGRAM);
         }
       return;
     }
@@ -231,7 +232,8 @@ do_columns (uint log_columns)
   uint row = GROUP >> (log_n - LOG_TILE);
   uint column = low_bits (GROUP, log_n - LOG_TILE) << log_columns | low_bits (THREAD, log_columns);
   uint k = low_bits (column, log_done);
-  uint first = (row << log_n) + ((column - k) << log_radix) + k + (THREAD >> log_columns << log_done);
+  uint start = (row << log_n) + ((column - k) << log_radix) + k;
+  uint first = start + (THREAD >> log_columns << log_done);
   uint step = THREADS >> log_columns << log_done;
 
   [[unroll]] for (uint i = 0; i < POINTS; i++)

@@ -41,14 +41,14 @@ INPUT (2, real4, b_vectors);
 shared real4 a_slices[BUFFERS * DEPTH * A_PITCH];
 shared real4 b_slices[BUFFERS * DEPTH * SIDE];
 
-/* Past the last row or column, loads repeat it, and what comes of them is never stored. */
+/* Past the last row or column, loads repeat it. Nothing here uses what it loads, since that would
+ * wait for memory before the current slice is multiplied. */
 real4
 load_a (uvec4 starts, uint l)
 {
   uvec4 i = starts + min (l, k - 1);
-  real4 v = real4 (a[i.x], a[i.y], a[i.z], a[i.w]);
 
-  return l < k ? v : real4 (0);
+  return real4 (a[i.x], a[i.y], a[i.z], a[i.w]);
 }
 
 real4
@@ -63,10 +63,7 @@ load_b (uint column, uint l)
     [[unroll]] for (uint j = 0; j < 4; j++)
       v[j] = b[start + min (column + j, n - 1)];
 
-  if (IS_COMPLEX && l % 2 == 1)
-    v = real4 (-v.y, v.x, -v.w, v.z);
-
-  return l < k ? v : real4 (0);
+  return v;
 }
 
 void
@@ -109,10 +106,13 @@ main ()
     {
       uint slice = done / DEPTH % BUFFERS * DEPTH;
 
+      if (IS_COMPLEX && b_depth % 2 == 1)
+        next_b = real4 (-next_b.y, next_b.x, -next_b.w, next_b.z);
+
       if (BUFFERS == 1)
         barrier ();
-      a_slices[(slice + a_depth) * A_PITCH + a_quad] = next_a;
-      b_slices[(slice + b_depth) * SIDE + b_quad] = next_b;
+      a_slices[(slice + a_depth) * A_PITCH + a_quad] = done + a_depth < k ? next_a : real4 (0);
+      b_slices[(slice + b_depth) * SIDE + b_quad] = done + b_depth < k ? next_b : real4 (0);
       barrier ();
 
       next_a = load_a (a_starts, done + DEPTH + a_depth);

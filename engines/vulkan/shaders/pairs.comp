@@ -86,7 +86,8 @@ main ()
               {
                 real dx = own[s].x - other.x, dy = own[s].y - other.y, dz = own[s].z - other.z;
                 real squared = dx * dx + dy * dy + dz * dz;
-                real sum = fma (IS_WEIGHTED ? own[s].w * other.w : 1, inverse_root (squared), run[s]);
+                real weight = IS_WEIGHTED ? own[s].w * other.w : 1;
+                real sum = fma (weight, inverse_root (squared), run[s]);
                 bool is_paired = first_q + part + l < ends[s];
                 bool is_apart = squared != 0;
 

@@ -2,8 +2,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* cumsum in one pass, by decoupled look-back (Merrill and Garland, 2016). A workgroup keeps a tile
- * of 32 KiB in registers, so each byte moves once. It publishes the tile's sum, inspects 256 earlier
- * tiles at a time until it meets one whose prefix is known, and publishes its own prefix.
+ * of 32 KiB in registers, so each byte moves once. It publishes the tile's sum, inspects 256
+ * earlier tiles at a time until it meets one whose prefix is known, and publishes its own prefix.
  *
  * Vulkan does not promise that another workgroup makes progress, so the wait for a tile is bounded,
  * and after it this workgroup sums that tile itself.

@@ -9,6 +9,7 @@
 OUTPUT (real2, result);
 OUTPUT (real, powers);
 
+const real RADIANS_PER_UNIT = real (-6.283185307179586477LF / 4294967296.0LF);
 const int TAYLOR_TERMS = DOUBLE != 0 ? 9 : 5;
 const real INVERSE_FACTORIALS[18] = {
   real (1), real (1), real (1.0LF / 2), real (1.0LF / 6), real (1.0LF / 24), real (1.0LF / 120),
@@ -24,9 +25,10 @@ root_of_unity (uint k, uint log_n)
 {
   uint turn = k << (32 - log_n);
   uint quarter = (turn + (1u << 29)) >> 30;
-  real angle = real (int (turn - (quarter << 30))) * real (-6.283185307179586477LF / 4294967296.0LF);
+  real angle = real (int (turn - (quarter << 30))) * RADIANS_PER_UNIT;
   real square = -angle * angle;
-  real2 w = real2 (INVERSE_FACTORIALS[2 * TAYLOR_TERMS - 2], INVERSE_FACTORIALS[2 * TAYLOR_TERMS - 1]);
+  real2 w = real2 (INVERSE_FACTORIALS[2 * TAYLOR_TERMS - 2],
+                   INVERSE_FACTORIALS[2 * TAYLOR_TERMS - 1]);
 
   [[unroll]] for (int i = TAYLOR_TERMS - 2; i >= 0; i--)
     w = fma (w, real2 (square), real2 (INVERSE_FACTORIALS[2 * i], INVERSE_FACTORIALS[2 * i + 1]));
@@ -46,8 +48,8 @@ store_bin (uint i, real2 value, bool is_power)
     result[START (0, 2) + i] = value;
 }
 
-/* A real row of `width` numbers is transformed as a complex one of 2^log_n, half as many. From terms
- * k and −k of that, this stores bin k of the row's half spectrum, and with bin 0 the last one. */
+/* A real row of `width` numbers is transformed as a complex one of 2^log_n, half as many. From
+ * terms k and −k of that, this stores bin k of the half spectrum, and with bin 0 the last one. */
 void
 store_unpacked (uint row, uint k, real2 term, real2 mirror, uint log_n, uint width, bool is_power)
 {

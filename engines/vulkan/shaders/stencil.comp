@@ -1,7 +1,7 @@
 #version 450
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* laplacian, on real numbers: a complex array is a real one whose neighbours in a row are two apart.
+/* laplacian, on real numbers: a complex array is a real one whose row neighbours are two apart.
  * In a plane a thread walks down eight rows of one column, so it loads 1.25 numbers from memory for
  * each that it stores, and finds those to the left and right in cache. On a line it takes eight
  * numbers, a workgroup's width apart. A term meets at most five roundings.
@@ -63,38 +63,45 @@ do_line ()
       result[START (0, 1) + first + s * THREADS] = values[s];
 }
 
+real
+combine (real up, real centre, real down, real sides)
+{
+  return a * (sides + (up + down) - 4 * centre) + b * centre;
+}
+
+/* It has no branch. A compiler would move a row's loads behind one, to be waited for in turn. */
+void
+do_inner_strip (uint first, uint column)
+{
+  real v[STEPS + 2], sides[STEPS];
+
+  [[unroll]] for (uint s = 0; s < STEPS + 2; s++)
+    v[s] = at (first - width + s * width);
+
+  [[unroll]] for (uint s = 0; s < STEPS; s++)
+    sides[s] = beside (first + s * width, column);
+
+  [[unroll]] for (uint s = 0; s < STEPS; s++)
+    result[START (0, 1) + first + s * width] = combine (v[s], v[s + 1], v[s + 2], sides[s]);
+}
+
 void
 do_plane ()
 {
   uint strip = GROUP * THREADS + THREAD;
   uint top = strip / width * STEPS;
   uint column = strip % width;
-  real v[STEPS + 2], sides[STEPS];
 
-  if (top >= n_rows)
-    return;
-
-  /* Rows past the block repeat its last one, so that no load depends on a branch. */
-  [[unroll]] for (uint s = 0; s <= STEPS; s++)
-    {
-      uint i = min (top + s, n_rows - 1) * width + column;
-
-      v[s + 1] = at (i);
-      if (s < STEPS)
-        sides[s] = beside (i, column);
-    }
-
-  real after = top + STEPS >= n_rows ? below[START (3, 1) + column] : 0;
-
-  v[0] = top > 0 ? at ((top - 1) * width + column) : above[START (2, 1) + column];
-
-  [[unroll]] for (uint s = 0; s < STEPS; s++)
-    if (top + s < n_rows)
+  if (top > 0 && top + STEPS < n_rows)
+    do_inner_strip (top * width + column, column);
+  else
+    [[dont_unroll]] for (uint row = top; row < min (top + STEPS, n_rows); row++)
       {
-        real around = sides[s] + (v[s] + (top + s + 1 < n_rows ? v[s + 2] : after));
+        uint i = row * width + column;
+        real up = row > 0 ? at (i - width) : above[START (2, 1) + column];
+        real down = row + 1 < n_rows ? at (i + width) : below[START (3, 1) + column];
 
-        result[START (0, 1) + (top + s) * width + column] =
-            a * (around - 4 * v[s + 1]) + b * v[s + 1];
+        result[START (0, 1) + i] = combine (up, at (i), down, beside (i, column));
       }
 }
 
