@@ -77,8 +77,7 @@ choose_order (gsize n_points)
   return next_prime ((gsize) MAX (2, MAX (usual, for_balance)));
 }
 
-/* The sets are numbered: first the lines, by slope and with the upright ones last, then the groups.
- */
+/* The sets are numbered: the lines by slope, with the upright ones last, and then the groups. */
 static gsize
 count_lines (const Plane *self)
 {

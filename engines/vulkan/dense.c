@@ -20,8 +20,7 @@
 /* With fewer large tiles than this, a large GPU is partly idle, and small tiles win. */
 #define MIN_LARGE_TILES 128
 
-/* A row gets a thread for every 16 vectors, or for every 4 if there are too few rows to go round.
- */
+/* A row gets a thread for every 16 vectors, or for every 4 if the rows are too few to go round. */
 static guint
 choose_log_lanes (gsize m, gsize k)
 {
@@ -79,16 +78,19 @@ multiply_block (VulkanJob *job, const VulkanProduct *product, const Block *block
   const gsize a_stride = product->k * job->parts;
   const gsize stride = product->n * job->parts;
   const gsize slice_size = (2 * VULKAN_THREADS + 16 / quads) * 4 * job->real_size;
+  const gsize a_first = block->top * a_stride + block->done;
+  const gsize b_first = block->done / job->parts * stride + block->left;
+  const gsize c_first = product->c_first + block->top * stride + block->left;
+  const gsize b_rows = block->k / job->parts;
   const VulkanDispatch dispatch = {
     .shader = VULKAN_SHADER_GEMM,
     .constants = { job->parts == 2, stride % 4 == 0, quads,
                    2 * slice_size <= job->device->shared_size ? 2 : 1 },
-    .spans = {
-      vulkan_job_span_rows (job, product->c, product->c_first + block->top * stride + block->left, block->m, stride, block->n),
-      vulkan_job_span_rows (job, product->a, block->top * a_stride + block->done, block->m, a_stride, block->k),
-      vulkan_job_span_rows (job, product->b, block->done / job->parts * stride + block->left, block->k / job->parts, stride, block->n),
-    },
-    .words = { block->m, block->k, block->n, (guint32) a_stride, (guint32) stride, block->done > 0 },
+    .spans = { vulkan_job_span_rows (job, product->c, c_first, block->m, stride, block->n),
+               vulkan_job_span_rows (job, product->a, a_first, block->m, a_stride, block->k),
+               vulkan_job_span_rows (job, product->b, b_first, b_rows, stride, block->n) },
+    .words = { block->m, block->k, block->n, (guint32) a_stride, (guint32) stride,
+               block->done > 0 },
     .n_groups = count_tiles (block->m, block->n, (gsize) SMALL_TILE * quads),
     .is_slow = (guint64) block->m * block->k * block->n >= SLOW_GEMM_WORK,
   };

@@ -61,8 +61,7 @@ vulkan_deactivate (CoheriqEngine *self)
   g_clear_pointer (&vulkan_get_state (self)->device, vulkan_device_free);
 }
 
-/* An array that the device cannot hold is the next engine's. That is no hand-on: shaders take it.
- */
+/* An array that the device cannot hold is the next engine's. Shaders still work on it. */
 static gboolean
 vulkan_create_array (CoheriqKernelsDomain *self,
                      CoheriqKernelsDtype dtype,

@@ -1,8 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The pool of memory. Allocating from a driver takes milliseconds, and may be limited to 4096
- * times, so sizes are rounded to classes, small chunks share a slab, and released chunks are kept.
- */
+/* The pool of memory. A driver's allocations take milliseconds, and may be limited to 4096, so
+ * sizes are rounded to classes, small chunks share a slab, and released chunks are kept. */
 
 #include "memory.h"
 

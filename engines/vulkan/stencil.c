@@ -22,6 +22,8 @@ run_block (VulkanJob *job, const Grid *grid, gsize top, gsize n_rows, gsize left
 {
   const gsize first = top * grid->width + left;
   const gsize last_row = first + (n_rows - 1) * grid->width;
+  const gsize above = top > 0 ? first - grid->width : first;
+  const gsize below = top + n_rows < grid->n_rows ? last_row + grid->width : last_row;
   const gsize left_margin = left > 0 ? job->parts : 0;
   const gsize right_margin = left + width < grid->width ? job->parts : 0;
   const gboolean is_plane = grid->n_rows > 1;
@@ -30,12 +32,11 @@ run_block (VulkanJob *job, const Grid *grid, gsize top, gsize n_rows, gsize left
   const VulkanDispatch dispatch = {
     .shader = VULKAN_SHADER_STENCIL,
     .constants = { is_plane },
-    .spans = {
-      vulkan_job_span (job, grid->out, first, n_rows * width),
-      vulkan_job_span (job, grid->x, first - left_margin, left_margin + n_rows * width + right_margin),
-      vulkan_job_span (job, grid->x, top > 0 ? first - grid->width : first, width),
-      vulkan_job_span (job, grid->x, top + n_rows < grid->n_rows ? last_row + grid->width : last_row, width),
-    },
+    .spans = { vulkan_job_span (job, grid->out, first, n_rows * width),
+               vulkan_job_span (job, grid->x, first - left_margin,
+                                left_margin + n_rows * width + right_margin),
+               vulkan_job_span (job, grid->x, above, width),
+               vulkan_job_span (job, grid->x, below, width) },
     .words = { n_rows, width, job->parts, left_margin, right_margin },
     .numbers = { grid->a, grid->b },
     .n_groups = vulkan_divide_up (n_threads, VULKAN_THREADS),

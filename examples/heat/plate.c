@@ -155,7 +155,7 @@ plate_shrink (Plate *self, gsize max_size, gsize *size, GError **error)
       !coheriq_kernels_array_map_all (narrow, COHERIQ_KERNELS_ACCESS_READ, &all, error))
     return NULL;
 
-  values = g_new (float, width *width);
+  values = g_malloc_n (width * width, sizeof *values);
   for (gsize j = 0; j < width; j++)
     shrink_line (values + j, (float *) all.data + j, self->size, factor, width);
 
