@@ -64,7 +64,7 @@ def ours(name, arguments, like):
 
 
 def fused(body, parameters, arrays, *constants):
-    """A CuPy elementwise kernel, which writes y."""
+    """A CuPy elementwise kernel, which writes y. CuPy reserves the names i and n."""
 
     def way(cupy):
         kernel = cupy.ElementwiseKernel(parameters, "float32 y", body)
@@ -75,9 +75,14 @@ def fused(body, parameters, arrays, *constants):
 
 def axpb(n):
     x = random(n)
-    one = np.ones((), np.float32)
+
+    def with_torch(torch):
+        # On the device, a scalar would be broadcast, by a kernel that loads no vectors.
+        one = torch.tensor(1.0)
+        return peer(lambda _, x, out: torch.add(one, x, alpha=2, out=out), x, x)(torch)
+
     ways = ours("axpb", [2.0, x, 1.0], x) | fused("y = 2 * x + 1", "float32 x", [x, x])
-    ways["torch"] = peer(lambda t, x, b, out: t.add(b, x, alpha=2, out=out), x, one, x)
+    ways["torch"] = with_torch
     return Problem(str(n), 2 * x.astype(float) + 1, 2 * EPSILON * (2 * np.abs(x) + 1), ways)
 
 
@@ -101,12 +106,12 @@ def laplacian(side):
     edged = np.pad(x.astype(float), 1, "edge")
     terms = [edged[:-2, 1:-1], edged[2:, 1:-1], edged[1:-1, :-2], edged[1:-1, 2:], -4.0 * x]
     body = """
-        int at = i, row = at / n, column = at % n;
-        y = 0.25f * (x[row > 0 ? at - n : at] + x[row + 1 < n ? at + n : at] - 4 * x[at] +
-                     x[column > 0 ? at - 1 : at] + x[column + 1 < n ? at + 1 : at]) + x[at];
+        int at = i, row = at / side, column = at % side;
+        y = 0.25f * (x[row > 0 ? at - side : at] + x[row + 1 < side ? at + side : at] - 4 * x[at] +
+                     x[column > 0 ? at - 1 : at] + x[column + 1 < side ? at + 1 : at]) + x[at];
     """
     ways = ours("laplacian", [x, 0.25, 1.0], x) | fused(
-        body, "raw float32 x, int32 n", [x, x], side
+        body, "raw float32 x, int32 side", [x, x], side
     )
     bound = 4 * EPSILON * (sum(map(np.abs, terms)) / 4 + np.abs(x))
     return Problem(f"{side}²", sum(terms) / 4 + x, bound, ways)
@@ -114,7 +119,10 @@ def laplacian(side):
 
 def cumsum(n):
     x = np.abs(random(n))
-    ways = ours("cumsum", [x], x) | both(lambda lib, x, out: lib.cumsum(x, 0, out=out), x, x)
+    ways = ours("cumsum", [x], x)
+    ways["torch"] = peer(lambda torch, x, out: torch.cumsum(x, 0, out=out), x, x)
+    # Given an axis, CuPy takes a slower path that is meant for many rows.
+    ways["cupy"] = peer(lambda cupy, x, out: cupy.cumsum(x, out=out), x, x)
     answer = np.cumsum(x, dtype=float)
     return Problem(str(n), answer, 32 * EPSILON * answer, ways)
 
