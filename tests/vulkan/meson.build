@@ -47,7 +47,15 @@ foreach name, run : {
   test('vulkan-' + name, run[0], args: run[1], env: env, kwargs: vulkan_test_options)
 endforeach
 
-foreach name : ['circuits', 'engine'] + (have_introspection and not is_sanitized ? ['benchmark', 'exit'] : [])
+vulkan_scripts = ['circuits', 'engine']
+if have_introspection and not is_sanitized
+  vulkan_scripts += ['benchmark', 'exit']
+endif
+if find_program('dpkg-query', required: false).found()
+  vulkan_scripts += 'bundle_terms'
+endif
+
+foreach name : vulkan_scripts
   test(
     'vulkan-' + name,
     python,

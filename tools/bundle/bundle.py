@@ -22,6 +22,8 @@ LEFT_OUT = re.compile(r"(\b|lib)(mpi|viewer|python|vala)", re.IGNORECASE)
 # glibc's own libraries, and the one that it loads itself. A GPU's driver may need them newer.
 SYSTEM = re.compile(r"(ld-linux.*|lib(c|m|mvec|dl|pthread|resolv|rt|util|gcc_s|stdc\+\+))\.so")
 GLIB_PACKAGES = ("glib-2.0", "gobject-2.0", "gio-2.0")
+# Debian's notices leave the full text of well-known licences to this folder.
+COMMON_LICENCES = Path("/usr/share/common-licenses")
 
 
 def run(*command: str | Path) -> str:
@@ -42,6 +44,45 @@ def remove(path: Path) -> None:
         path.unlink(missing_ok=True)
 
 
+def find_package(path: Path) -> list[str]:
+    """Gives the name of the Debian package that has the file, and its source and version."""
+    if not shutil.which("dpkg-query"):
+        return []
+
+    # A package may list a file under /lib that lies in /usr/lib.
+    query = ["dpkg-query", "--search", "*" + str(path.resolve()).removeprefix("/usr")]
+    found = subprocess.run(query, capture_output=True, text=True).stdout
+    owner = re.search(r"(?m)^([^, ]+)(, \S+)*: /", found)
+    fields = "--showformat=${Package} ${source:Package} ${source:Version}"
+    return run("dpkg-query", "--show", fields, owner[1]).split() if owner else []
+
+
+def write_terms(folder: Path, borrowed: list[Path]) -> list[str]:
+    """Writes the notices of the system's files, and an index. Gives the names that have none."""
+    (folder / "common-licenses").mkdir(parents=True)
+    shutil.copy(SOURCE / "COPYING", folder / "coheriq")
+    index = ["| file | notice | source package |", "|---|---|---|"]
+    unknown = []
+
+    for path in sorted(borrowed, key=lambda path: path.name):
+        package, *source = find_package(path) or [""]
+        notice = Path("/usr/share/doc", package, "copyright")
+        if not source or not notice.is_file():
+            index.append(f"| {path.name} | not found | |")
+            unknown.append(path.name)
+            continue
+
+        index.append(f"| {path.name} | {package} | {' '.join(source)} |")
+        shutil.copy(notice, folder / package)
+        text = notice.read_text(errors="replace")
+        for licence in COMMON_LICENCES.glob("*"):
+            if str(licence) in text:
+                shutil.copy(licence, folder / "common-licenses")
+
+    (folder / "INDEX.md").write_text("\n".join(index) + "\n")
+    return unknown
+
+
 class Bundle:
     def __init__(self, build: Path, root: Path) -> None:
         self.build = build
@@ -50,8 +91,8 @@ class Bundle:
         self.options = {option["name"]: str(option["value"]) for option in options}
         self.bin = root / self.options["bindir"]
         self.lib = root / self.options["libdir"]
-        # Patterns for the names of the files that come from the system's packages.
-        self.borrowed: list[str] = []
+        # The system's files that are copied, or linked into an engine.
+        self.borrowed: list[Path] = []
         self.engines = self.lib / "coheriq-1" / "engines"
 
     def install(self) -> None:
@@ -107,12 +148,13 @@ class Bundle:
         for name, path in needed.items():
             if not SYSTEM.match(name) and not (self.lib / name).exists():
                 shutil.copy(path, self.lib / name)
-                self.borrowed.append(Path(path).resolve().name)
+                self.borrowed.append(Path(path))
 
-        # These may be linked into their engines.
-        for engine, library in (("blas", "libopenblas*"), ("fftw", "libfftw3.so*")):
-            if (self.engines / "kernels" / f"{engine}.plugin").exists():
-                self.borrowed.append(library)
+        for engine, library in (("blas", "openblas"), ("fftw", "fftw3"), ("fftw", "fftw3f")):
+            is_shared = any(name.startswith(f"lib{library}.so") for name in needed)
+            if (self.engines / "kernels" / f"{engine}.plugin").exists() and not is_shared:
+                folder = run("pkg-config", "--variable=libdir", library).strip()
+                self.borrowed.append(Path(folder, f"lib{library}.a"))
 
     def add_font(self) -> None:
         """A cluster node may have none, and the examples label their pictures."""
@@ -123,19 +165,15 @@ class Bundle:
             font = Path(run("fc-match", "--format=%{file}", "sans-serif"))
             if font.is_file():
                 shutil.copy(font, folder)
-                self.borrowed.append(font.name)
+                self.borrowed.append(font)
 
     def add_terms(self) -> None:
-        folder = self.root / "share" / "licenses"
-        folder.mkdir(parents=True, exist_ok=True)
-        shutil.copy(SOURCE / "COPYING", folder / "coheriq")
-        if shutil.which("dpkg-query"):
-            query = ["dpkg-query", "--search", *(f"*/{name}" for name in self.borrowed)]
-            found = subprocess.run(query, capture_output=True, text=True).stdout
-            for package in set(re.findall(r"^[^:, ]+", found, re.MULTILINE)):
-                terms = Path("/usr/share/doc", package, "copyright")
-                if terms.exists():
-                    shutil.copy(terms, folder / package)
+        if unknown := write_terms(self.root / "share" / "licenses", self.borrowed):
+            print(
+                f"No licence notice was found for {', '.join(unknown)}. "
+                "Add theirs to share/licenses/ before you pass the bundle on.",
+                file=sys.stderr,
+            )
 
     def make_relocatable(self) -> None:
         for path in self.find_binaries():
