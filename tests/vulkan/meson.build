@@ -35,6 +35,7 @@ endforeach
 foreach name, run : {
   'conformance': [conformance, ['-m', 'slow', '-s', '/threads', any_length], ''],
   'conformance-staged': [conformance, ['-p', '/arrays', '-p', '/errors', '-p', '/scan'], 'discrete'],
+  'conformance-large-tiles': [conformance, ['-p', '/dense-linear', '-p', '/fft', any_length], 'discrete,groups=4'],
   'lowered-limits': [splitting, '/lowered', 'discrete,range=65536,groups=3,stall-scan'],
   'large-tiles': [splitting, ['/passes', '/depth'], 'discrete'],
   'least-device': [splitting, ['/lowered/teams', '/depth'], 'no-subgroups,shared=16384'],
