@@ -15,7 +15,23 @@ if not python_dep.found() or not cc.has_header('Python.h', dependencies: python_
 endif
 
 have_python = true
-python_site_dir = get_option('prefix') / py.get_install_dir()
+
+# On Debian, Meson's choice under /usr/local is a folder that Python does not search.
+python_searched_dir = get_option('python.platlibdir') != '' ? '' : run_command(
+  python,
+  '-c',
+  'import site, sys; print(*[d for d in site.getsitepackages() if d.startswith(sys.argv[1])][:1])',
+  get_option('prefix') / 'lib',
+  check: true,
+).stdout().strip()
+python_install_dirs = {}
+foreach folder : ['', 'coheriq', 'gi/overrides']
+  python_install_dirs += {
+    folder: python_searched_dir != '' ? python_searched_dir / folder : py.get_install_dir(subdir: folder),
+  }
+endforeach
+
+python_site_dir = get_option('prefix') / python_install_dirs['']
 python_build_dir = meson.current_build_dir()
 python_dirs += python_build_dir
 
@@ -24,7 +40,7 @@ subdir('overrides')
 subdir('bootstrap')
 
 runtime_targets += fs.copyfile('pytest_coheriq.py')
-py.install_sources('pytest_coheriq.py')
+install_data('pytest_coheriq.py', install_dir: python_install_dirs[''], install_tag: 'python-runtime')
 
 # Metadata of the package, through which pytest finds its plugin. A wheel has its own.
 python_metadata = [

@@ -26,7 +26,7 @@ package_sources = [
   'py.typed',
 ]
 
-py.install_sources(package_sources, subdir: 'coheriq')
+install_data(package_sources, install_dir: python_install_dirs['coheriq'], install_tag: 'python-runtime')
 foreach file : package_sources
   runtime_targets += fs.copyfile(file)
 endforeach
@@ -50,7 +50,7 @@ install_data(
     },
   ),
   rename: '_installation.py',
-  install_dir: py.get_install_dir(subdir: 'coheriq'),
+  install_dir: python_install_dirs['coheriq'],
   install_tag: 'python-runtime',
 )
 
@@ -66,8 +66,8 @@ foreach name, extension : {
     name,
     extension['sources'],
     dependencies: [python_dep, extension['dependency']],
-    subdir: 'coheriq',
     install: true,
+    install_dir: python_install_dirs['coheriq'],
     install_rpath: '$ORIGIN' / libdir_from_package,
   )
 endforeach

@@ -1,7 +1,7 @@
 override_sources = ['Coheriq.py', 'CoheriqKernels.py']
 
 # PyGObject looks for gi/overrides in every folder on sys.path.
-py.install_sources(override_sources, subdir: 'gi' / 'overrides')
+install_data(override_sources, install_dir: python_install_dirs['gi/overrides'], install_tag: 'python-runtime')
 run_command('mkdir', '-p', python_build_dir / 'gi', check: true)
 run_command('ln', '-sfn', meson.current_build_dir(), python_build_dir / 'gi' / 'overrides', check: true)
 

@@ -94,6 +94,20 @@ def test_a_new_engine_is_listed_verified_and_enabled(installed, interpreter, use
     assert installed("coheriq", "run", f"kernels={language}", "--", "./sum") == f"{language} 6\n"
 
 
+@pytest.mark.parametrize("prefix", ["/usr", "/usr/local"])
+def test_the_systems_python_would_find_the_package(new_user, repository, interpreter, prefix):
+    shell = new_user()
+    options = ["-Dauto_features=disabled", "-Dintrospection=enabled", "-Dpython=enabled"]
+    shell("meson", "setup", f"--prefix={prefix}", "-Dtests=false", *options, "build", repository)
+    files = json.loads(shell("meson", "introspect", "--installed", "build")).values()
+    searched = shell(interpreter, "-c", "import site; print(*site.getsitepackages())").split()
+
+    for name in ("coheriq/__init__.py", "coheriq/_kernels.cpython", "gi/overrides/Coheriq.py"):
+        (folder,) = (path.partition(f"/{name}")[0] for path in files if f"/{name}" in path)
+        assert folder in searched
+        assert folder.startswith(f"{prefix}/lib")
+
+
 def test_as_a_subproject(new_user, repository, user_dir):
     shell = new_user()
     project = shutil.copytree(user_dir, shell.folder / "project")
