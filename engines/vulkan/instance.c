@@ -14,7 +14,8 @@ on_validation_message (VkDebugUtilsMessageSeverityFlagBitsEXT severity,
                        const VkDebugUtilsMessengerCallbackDataEXT *data,
                        void *user_data)
 {
-  g_error ("Vulkan validation: %s", data->pMessage);
+  g_error ("Vulkan validation [%s]: %s", data->pMessageIdName != NULL ? data->pMessageIdName : "",
+           data->pMessage);
   return VK_FALSE;
 }
 

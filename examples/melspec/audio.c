@@ -86,13 +86,11 @@ ends_early (const Audio *self, SNDFILE *file, const SF_INFO *info)
   int container = info->format & SF_FORMAT_TYPEMASK;
   char log[2048] = "";
 
-  /* Of these, libsndfile gives the length that is there, and notes the other in its log. */
-  if (container == SF_FORMAT_WAV || container == SF_FORMAT_WAVEX)
-    {
-      sf_command (file, SFC_GET_LOG_INFO, log, sizeof log);
-      return g_regex_match_simple ("^data : \\d+ \\(should be", log,
-                                   G_REGEX_MULTILINE | G_REGEX_RAW, 0);
-    }
+  /* Of WAV and Ogg, libsndfile may give the length that is there, and note the lack in its log. */
+  sf_command (file, SFC_GET_LOG_INFO, log, sizeof log);
+  if (g_regex_match_simple ("^(data : \\d+ \\(should be|Ogg ?: Last page lacks)", log,
+                            G_REGEX_MULTILINE | G_REGEX_RAW, 0))
+    return TRUE;
 
   /* The length of an MP3 file may be only an estimate. */
   return (container == SF_FORMAT_FLAC || container == SF_FORMAT_OGG) && info->seekable &&

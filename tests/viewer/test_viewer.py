@@ -134,6 +134,8 @@ def test_opening_a_file_from_the_dialog(desktop, recording):
     desktop.focus("^Open Audio File$")
     desktop.press("ctrl+l")
     desktop.xdotool("type", str(recording))
+    # A completion that comes late leaves its text behind the cursor.
+    desktop.xdotool("key", "shift+End", "Delete")
     desktop.press_until("Return", lambda: desktop.xdotool("search", "--name", "^noise"))
 
     desktop.focus(r"^noise <b>&\.wav .* Computed by reference in")
