@@ -80,17 +80,15 @@ attempt_explain (Attempt *self, GError **error)
   g_autofree char *from =
       self->variable != NULL ? g_strdup_printf (_ (" (from %s)"), self->variable) : g_strdup ("");
   g_autofree char *cause = g_strchomp (g_utf8_make_valid (self->cause->message, -1));
+  gboolean is_sentence = *cause != '\0' && strchr (".?!", cause[strlen (cause) - 1]) != NULL;
   int code = self->cause->domain == COHERIQ_ERROR ? self->cause->code : COHERIQ_ERROR_UNAVAILABLE;
-
-  if (g_str_has_suffix (cause, "."))
-    cause[strlen (cause) - 1] = '\0';
 
   if (self->unknown != NULL)
     g_set_error (error, COHERIQ_ERROR, code, _ ("No engine “%s” for domain “%s”%s. %s"), asked,
                  domain, from, offer);
   else
-    g_set_error (error, COHERIQ_ERROR, code, _ ("Cannot use “%s” for domain “%s”%s. %s. %s"), asked,
-                 domain, from, cause, offer);
+    g_set_error (error, COHERIQ_ERROR, code, _ ("Cannot use “%s” for domain “%s”%s. %s%s %s"),
+                 asked, domain, from, cause, is_sentence ? "" : ".", offer);
 }
 
 static CoheriqEngine *

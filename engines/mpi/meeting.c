@@ -92,7 +92,7 @@ describe_array (GStrvBuilder *parts, const char *label, CoheriqKernelsArray *arr
     g_string_append_printf (text, "×%zu", coheriq_kernels_array_get_n_columns (array));
   g_string_append_printf (text, " %s%s",
                           coheriq_kernels_dtype_get_name (coheriq_kernels_array_get_dtype (array)),
-                          array_is_split (array) ? "" : _ (" held whole"));
+                          array_is_split (array) ? "" : _ (" not split"));
   g_strv_builder_add (parts, text->str);
 }
 
@@ -124,7 +124,7 @@ describe_signature (const Signature *signature)
     return g_strdup_printf ("%s (%s)", signature->name, arguments);
 
   g_snprintf (number, sizeof number, "%016" G_GINT64_MODIFIER "x", signature->contents);
-  return g_strdup_printf (_ ("%s (%s), where the contents held whole have the checksum %s"),
+  return g_strdup_printf (_ ("%s (%s), where the arrays that are not split have the checksum %s"),
                           signature->name, arguments, number);
 }
 

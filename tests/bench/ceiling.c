@@ -152,7 +152,11 @@ main (int argc, char **argv)
   gsize size;
   double bytes;
 
-  g_return_val_if_fail (n_threads > 0 && n_threads <= 4096, EXIT_FAILURE);
+  if (n_threads < 1 || n_threads > 4096)
+    {
+      g_printerr ("Usage: bench-ceiling THREADS\n");
+      return 2;
+    }
 
   memory = mmap (NULL, 2 * N_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   g_return_val_if_fail (memory != MAP_FAILED, EXIT_FAILURE);

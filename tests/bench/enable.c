@@ -11,7 +11,11 @@ main (int argc, char **argv)
   g_autoptr (GError) error = NULL;
   gint64 start;
 
-  g_return_val_if_fail (argc == 2, EXIT_FAILURE);
+  if (argc != 2)
+    {
+      g_printerr ("Usage: bench-enable ENGINE\n");
+      return 2;
+    }
 
   (void) setlocale (LC_ALL, "");
 

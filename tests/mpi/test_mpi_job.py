@@ -20,9 +20,15 @@ def test_ends_well(scenario, n_ranks, name):
     assert ("late" in lines) == (name == "late")
 
 
+def on_first_rank(*command, delay=0):
+    """Every other rank exits at once."""
+    script = f'[ "$OMPI_COMM_WORLD_RANK" = 0 ] || exit 0; sleep {delay}; exec "$@"'
+    return ["sh", "-c", script, "sh", *command]
+
+
 def test_inspection_is_not_collective():
     command = ["coheriq", "inspect", "kernels", "mpi", "--json"]
-    report = json.loads(succeed(1, "", *command, ":", "-n", "1", "true").stdout)
+    report = json.loads(succeed(2, "", *on_first_rank(*command)).stdout)
     assert report["available"]
     assert set(report["candidates"].values()) == {"mpi"}
 
@@ -55,8 +61,8 @@ def test_one_rank_stops_all(scenario, name, causes):
 
 def test_a_rank_that_never_joins(scenario):
     # Open MPI itself notices only a rank that exits after another has begun to initialize.
-    command = ["sh", "-c", 'sleep 0.5 && exec "$0"', scenario, ":", "-n", "1", "true"]
-    result = launch(1, "mpi+spy", *command, timeout=60, COHERIQ_MPI_JOIN_TIMEOUT="1")
+    command = on_first_rank(scenario, delay=0.5)
+    result = launch(2, "mpi+spy", *command, timeout=60, COHERIQ_MPI_JOIN_TIMEOUT="1")
     assert result.returncode != 0
     assert "within 1 s" in result.stderr or "exiting improperly" in result.stderr
 
@@ -85,7 +91,7 @@ def test_error_on_all_ranks_is_ordinary(scenario, name, cause):
     ("name", "cause"),
     [
         ("other-scalar", "rank 1: axpb (100 float32, out=100 float32, 2.5, 0)"),
-        ("other-contents", "rank 1: dot (100 float32, 100 float32 held whole), where the contents"),
+        ("other-contents", "rank 1: dot (100 float32, 100 float32 not split), where the arrays"),
     ],
 )
 def test_checking_mode(scenario, name, cause):

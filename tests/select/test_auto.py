@@ -21,7 +21,7 @@ def test_the_geometric_mean_decides_and_not_the_sum(sample):
     assert sample.auto(SAMPLE_WORKLOAD=" map , fold,") == "lopsided"
     refusal = sample.tool("enable", "auto", SAMPLE_WORKLOAD="flod", status=1).stderr
     assert "No class “flod” in domain “sample” (from SAMPLE_WORKLOAD)" in refusal
-    assert "Did you mean “fold”?" in refusal
+    assert "Did you mean “fold”? Installed:" in refusal
 
 
 @pytest.mark.parametrize(("cost", "winner"), [(9.6, "host"), (9.4, "gpu")])

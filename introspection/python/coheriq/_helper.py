@@ -51,9 +51,11 @@ def announce(domain: str) -> None:
     path = [os.path.abspath(folder) for folder in sys.path if isinstance(folder, str)]
     modules = list(_modules.get(domain, ()))
     script = getattr(sys.modules.get("__main__"), "__file__", None)
+    # A script on standard input has a name, but no file.
+    script = os.path.abspath(script) if script and os.path.isfile(script) else None
     code = (
         f"import sys; sys.path[:] = {path!a}; from coheriq._helper import main; "
-        f"main({modules!a}, {script and os.path.abspath(script)!a})"
+        f"main({modules!a}, {script!a})"
     )
     Coheriq.set_helper(domain, [sys.executable, "-c", code, "helper"])
 
