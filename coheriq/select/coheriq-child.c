@@ -123,7 +123,8 @@ take_report (Watch *self, const char *line, gsize length)
   else if (g_str_equal (event, "survey"))
     coheriq_json_copy (self->outcome, message, "lineage", "automatic", "has_plugin", "circuits",
                        NULL);
-  else if (g_str_equal (event, "end") && self->end == NULL)
+  else if (g_str_equal (event, "end") && self->end == NULL &&
+           coheriq_json_get_string (message, "status", NULL) != NULL)
     self->end = g_steal_pointer (&message);
   else
     return FALSE;

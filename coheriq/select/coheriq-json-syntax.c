@@ -44,7 +44,7 @@ measure_escape (const char *text, gsize length)
   guint unit = read_code_unit (text, length);
 
   if (unit == 0)
-    return length >= 2 && memchr ("\"\\/bfnrt", text[1], 8) != NULL ? 2 : 0;
+    return length >= 2 && text[1] != '\0' && strchr ("\"\\/bfnrt", text[1]) != NULL ? 2 : 0;
 
   if ((unit & 0xfc00) == 0xd800)
     return (read_code_unit (text + 6, length - 6) & 0xfc00) == 0xdc00 ? 12 : 0;

@@ -12,7 +12,7 @@ for seeds in "$root"/tests/abuse/fuzz/seeds/*; do
   target=$(basename "$seeds")
   mkdir -p "$tree/corpus/$target"
   echo -n "Fuzzing $target: "
-  if ! "$tree/tests/abuse/fuzz/fuzz-$target" -seed=1 -max_total_time="${1:-10}" \
+  if ! "$tree/tests/abuse/fuzz/fuzz-$target" -seed=1 -timeout=30 -max_total_time="${1:-10}" \
     -artifact_prefix="$tree/" "$tree/corpus/$target" "$seeds" > "$tree/$target.log" 2>&1; then
     grep -v "^#[0-9]" "$tree/$target.log"
     exit 1
