@@ -28,13 +28,27 @@ decode (const char *bytes, gsize length, GError **error)
   return g_strndup (bytes, length);
 }
 
+/* A backslash that ends a line stands for itself. After another bad escape, GLib 2.74 would warn. */
+static void
+append_line (GString *text, const char *line)
+{
+  gsize end = strlen (line);
+  gsize start = end;
+
+  while (start > 0 && line[start - 1] == '\\')
+    start--;
+
+  g_string_append (text, line);
+  g_string_append (text, (end - start) % 2 == 1 ? "\\\n" : "\n");
+}
+
 /* Parses @bytes, which must have @group. */
 GKeyFile *
 coheriq_key_file_parse (const char *bytes, gsize length, const char *group, GError **error)
 {
   g_autoptr (GKeyFile) keys = g_key_file_new ();
   g_autofree char *text = decode (bytes, length, error);
-  g_autofree char *tidy = NULL;
+  g_autoptr (GString) tidy = g_string_new (NULL);
   g_auto (GStrv) lines = NULL;
 
   if (text == NULL)
@@ -42,10 +56,9 @@ coheriq_key_file_parse (const char *bytes, gsize length, const char *group, GErr
 
   lines = g_strsplit_set (g_str_has_prefix (text, "\xef\xbb\xbf") ? text + 3 : text, "\r\n", -1);
   for (gsize i = 0; lines[i] != NULL; i++)
-    g_strstrip (lines[i]);
-  tidy = g_strjoinv ("\n", lines);
+    append_line (tidy, g_strstrip (lines[i]));
 
-  if (!g_key_file_load_from_data (keys, tidy, strlen (tidy), G_KEY_FILE_NONE, error))
+  if (!g_key_file_load_from_data (keys, tidy->str, tidy->len, G_KEY_FILE_NONE, error))
     return NULL;
 
   if (!g_key_file_has_group (keys, group))

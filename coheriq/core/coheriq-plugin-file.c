@@ -28,6 +28,17 @@ require_key (const char *key, gconstpointer value, GError **error)
   return value != NULL;
 }
 
+/* One that cannot be read is left out. g_key_file_get_locale_string() would leak its error. */
+static void
+read_description (CoheriqEngineInfo *info)
+{
+  g_autofree char *locale = g_key_file_get_locale_for_key (info->keys, GROUP, "Description", NULL);
+  g_autofree char *key =
+      locale != NULL ? g_strdup_printf ("Description[%s]", locale) : g_strdup ("Description");
+
+  coheriq_key_file_get_text (info->keys, GROUP, key, &info->description, NULL);
+}
+
 static gboolean
 read_identity (CoheriqEngineInfo *info, const char *domain, GError **error)
 {
@@ -41,7 +52,7 @@ read_identity (CoheriqEngineInfo *info, const char *domain, GError **error)
 
   g_free (info->name);
   info->name = g_steal_pointer (&name);
-  info->description = g_key_file_get_locale_string (info->keys, GROUP, "Description", NULL, NULL);
+  read_description (info);
 
   if (!coheriq_key_file_get_text (info->keys, GROUP, "X-Coheriq-Domain", &stated_domain, error))
     return FALSE;

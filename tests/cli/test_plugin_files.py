@@ -45,6 +45,22 @@ def test_saved_forms_load_like_a_clean_file(coheriq, form):
     assert "Größer" in coheriq("list", "toy").stdout
 
 
+@pytest.mark.parametrize(
+    ("lines", "shown"),
+    [
+        (["Description=plain", "Description[eo]=simpla"], "simpla"),
+        (["Description=plain", "Description[fi]=tavallinen"], "plain"),
+        (["Description=ends in \\"], "ends in \\"),
+        (["Description=C:\\dir\\"], None),
+    ],
+)
+def test_a_description_never_breaks_a_plugin(coheriq, lines, shown):
+    coheriq.write("mine", "X-Coheriq-Engine=mine", "X-Coheriq-Bases=left", HYBRID, *lines)
+
+    (engine,) = (e for e in coheriq.engines(LANGUAGE="eo") if e["name"] == "mine")
+    assert (engine["status"], engine["description"]) == ("ok", shown)
+
+
 NAMED = "X-Coheriq-Engine=bad"
 HYBRID = "X-Coheriq-Hybrid=true"
 BROKEN_FILES = {
