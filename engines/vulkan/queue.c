@@ -240,9 +240,13 @@ VulkanBatch *
 vulkan_queue_begin_command (
     VulkanDevice *device, const VulkanSpan *spans, guint n_spans, guint n_written, GError **error)
 {
-  VulkanQueue *self = device->queue;
+  VulkanQueue *self;
 
-  if (!vulkan_device_check (device, error) || (self->open == NULL && !open_batch (device, error)))
+  if (!vulkan_device_check (device, error))
+    return NULL;
+
+  self = device->queue;
+  if (self->open == NULL && !open_batch (device, error))
     return NULL;
 
   for (guint i = 0; i < n_spans && !device->options->no_barriers; i++)
