@@ -28,7 +28,7 @@ decode (const char *bytes, gsize length, GError **error)
   return g_strndup (bytes, length);
 }
 
-/* A backslash that ends a line stands for itself. After another bad escape, GLib 2.74 would warn. */
+/* A backslash that ends a line stands for itself. After another bad escape, GLib 2.74 warns. */
 static void
 append_line (GString *text, const char *line)
 {
