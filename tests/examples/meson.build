@@ -1,6 +1,5 @@
 examples_env = test_env
 examples_env.set('BUILT_ENGINES', ' '.join(built_engines))
-examples_env.set('LSAN_OPTIONS', 'print_suppressions=0:suppressions="@0@"'.format(meson.current_source_dir() / 'leaks.supp'))
 examples_options = test_options + {'env': examples_env, 'suite': 'examples'}
 
 if 'melspec' in built_examples

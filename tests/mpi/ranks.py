@@ -4,7 +4,6 @@
 import os
 import subprocess
 import tempfile
-from pathlib import Path
 
 ENGINES = os.environ.get("BUILT_ENGINES", "").split()
 IS_SANITIZED = bool(os.environ.get("IS_SANITIZED"))
@@ -26,9 +25,6 @@ OPEN_MPI = {
     "OMPI_MCA_mpi_yield_when_idle": "1",
     # The launcher would give ranks a second or two to die.
     "OMPI_MCA_odls_base_sigkill_timeout": "0",
-    "LSAN_OPTIONS": f"suppressions='{Path(__file__).with_name('leaks.supp')}':print_suppressions=0"
-    # Only whole stacks tell whose a leak is, since Open MPI unloads its components.
-    ":fast_unwind_on_malloc=0",
 }
 
 
@@ -45,6 +41,9 @@ def launch(n_ranks, engine, *command, options=(), timeout=200, cwd=None, **varia
         env = os.environ | OPEN_MPI | {"TMPDIR": session, "COHERIQ_KERNELS_ENGINE": engine}
         env["OMPI_MCA_btl_vader_backing_directory"] = session
         env.pop("COHERIQ_NUM_THREADS", None)
+        if IS_SANITIZED and engine.startswith("mpi"):
+            # Only whole stacks tell whose a leak is, since Open MPI unloads its components.
+            env["LSAN_OPTIONS"] += ":fast_unwind_on_malloc=0"
 
         with subprocess.Popen(
             [*launcher, *map(str, command)],

@@ -59,6 +59,8 @@ if "vulkan" in ENGINES:
     def test_each_rank_dispatches_shaders(conformance):
         """No call may be handed on to the host."""
         variables = {"COHERIQ_STRICT": "1", "COHERIQ_VULKAN_DEBUG": "stats"}
+        # With whole stacks the shader compiler takes minutes. Each engine's leaks have their test.
+        variables["LSAN_OPTIONS"] = "detect_leaks=0"
         result = succeed(2, "mpi+vulkan", conformance, *PICKS, **variables)
 
         assert_all_passed(result, len(CASES))
