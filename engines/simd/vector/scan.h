@@ -8,7 +8,6 @@
 #include "common.h"
 
 #define SCAN_GROUP ((size_t) 16 * LANES)
-#define LINE_LANES (64 / sizeof (Real))
 
 /* Moving a lane out of its 16 bytes is slow, unless its neighbours go along. */
 #define SCAN_BLOCK BY_PRECISION (4, 2)
@@ -75,16 +74,17 @@ cumsum (const SimdSpan *span, size_t n, size_t parts)
 
   for (; i + SCAN_GROUP <= n; i += SCAN_GROUP)
     {
-      if (ahead != NULL)
-        for (size_t j = 0; j < SCAN_GROUP; j += LINE_LANES)
-          __builtin_prefetch (ahead + i + j, 0, 2);
-
-      if (stream)
-        for (size_t j = i; j < i + SCAN_GROUP; j += LANES)
-          store_streaming (out + j, scan_next (load (x + j), &group, &total, parts));
-      else
+      if (ahead == NULL && !stream)
         for (size_t j = i; j < i + SCAN_GROUP; j += LANES)
           store (out + j, scan_next (load (x + j), &group, &total, parts));
+      else
+        for (size_t j = i; j < i + SCAN_GROUP; j += LANES)
+          {
+            /* One fetch with each store keeps memory busier than a burst of them does. */
+            if (ahead != NULL)
+              __builtin_prefetch (ahead + j);
+            store_either (out + j, scan_next (load (x + j), &group, &total, parts), stream);
+          }
 
       total_add (&total, group);
       group = splat (0);
