@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """A process that solves problems for one side: worker.py MODULE. It speaks lines of JSON."""
 
+import contextlib
 import ctypes
 import gc
 import importlib
@@ -19,9 +20,19 @@ PR_SET_PDEATHSIG = 1
 
 
 def move_to_first_core():
-    """The cores of a virtual machine differ in speed, with whatever else their hosts run."""
+    """The cores of a virtual machine differ in speed, with whatever else their hosts run.
+
+    Other threads are moved off that core, where a spinning one would hold up a whole turn.
+    """
     allowed = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, {min(allowed)})
+    first = {min(allowed)}
+
+    for thread in map(int, os.listdir("/proc/self/task")):
+        with contextlib.suppress(ProcessLookupError):
+            if thread != os.getpid():
+                os.sched_setaffinity(thread, allowed - first or allowed)
+                os.sched_setaffinity(thread, allowed)
+    os.sched_setaffinity(0, first)
     os.sched_setaffinity(0, allowed)
 
 
