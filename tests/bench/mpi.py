@@ -105,7 +105,7 @@ def main():
     parser.add_argument("--json", action="store_true", help="print a list of rows in JSON")
     parser.add_argument("--engine", default="mpi+cpu", help="default: %(default)s")
     parser.add_argument("--ranks", type=int, default=2, help="each has one thread; default: 2")
-    parser.add_argument("--rounds", type=int, default=3, help="default: 3")
+    parser.add_argument("--rounds", type=int, default=9, help="default: 9")
     options = parser.parse_args()
 
     if unknown := [name for name in options.rows if name not in ROWS]:

@@ -21,7 +21,7 @@ PEERS = {"NumPy": "side_numpy", "SciPy": "side_scipy", "Numba": "side_numba"}
 KEEP_FREED_MEMORY = {"MALLOC_MMAP_MAX_": "0", "MALLOC_TRIM_THRESHOLD_": str(1 << 30)}
 
 TURN_SECONDS = 0.002
-MIN_ROUNDS, MAX_ROUNDS = 3, 25
+MIN_ROUNDS, MAX_ROUNDS = 3, 200
 
 
 class Side:

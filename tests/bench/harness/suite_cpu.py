@@ -61,7 +61,7 @@ def versus_peers(bench, name, problem, samples, **fields):
 def target_row(problem, target, bench, name):
     if problem.kernel in ("fft", "log_mel"):
         store_plans(bench, problem)
-    samples = race(contenders(bench, problem)[1:], seconds=1.5, min_rounds=5)
+    samples = race(contenders(bench, problem)[1:], seconds=6, min_rounds=5)
     return [versus_peers(bench, name, problem, samples, at_least=target)]
 
 

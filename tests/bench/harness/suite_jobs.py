@@ -43,7 +43,7 @@ def melspec(bench, name):
             "cpu": lambda: run_example(*command)["Compute"] / 1000,
             "SciPy": lambda: peer.time(1, warm_up=False),
         }
-        samples = in_turn(timers, seconds=3, min_rounds=5)
+        samples = in_turn(timers, seconds=8, min_rounds=5)
     return [Row.versus(name, samples.pop("cpu"), samples, at_least=2.5)]
 
 
@@ -83,7 +83,7 @@ def heat(bench, name):
         results["NumPy"] = old.mean(dtype=float), old.max()
         return seconds
 
-    samples = in_turn({"cpu": ours, "NumPy": theirs}, seconds=3, min_rounds=5)
+    samples = in_turn({"cpu": ours, "NumPy": theirs}, seconds=8, min_rounds=5)
     if difference(results["cpu"], results["NumPy"]) > 2e-5:
         raise Failure(f"the mean and hottest temperatures differ: {results}")
     return [Row.versus(name, samples.pop("cpu"), samples, at_least=4)]
