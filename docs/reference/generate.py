@@ -23,6 +23,10 @@ def stage_guides(folder: Path) -> list[str]:
     return [page.name for page in pages]
 
 
+def stage_images(folder: Path) -> list[str]:
+    return [Path(shutil.copy(image, folder)).name for image in sorted(HERE.parent.glob("*.svg"))]
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--guides", action="store_true", help="include the guides")
@@ -35,10 +39,12 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         guides = stage_guides(folder) if options.guides else []
+        images = stage_images(folder) if options.guides else []
         config = (HERE / f"{options.gir.stem}.toml.in").read_text(encoding="utf-8")
         config = config.replace("@VERSION@", options.version)
         config += (HERE / "common.toml.in").read_text(encoding="utf-8")
         config = config.replace("@GUIDES@", json.dumps(guides))
+        config = config.replace("@IMAGES@", json.dumps(images))
         (folder / "config.toml").write_text(config, encoding="utf-8")
 
         shutil.rmtree(options.output, ignore_errors=True)

@@ -63,7 +63,7 @@ def render(machine, rows):
 
     for index, row in enumerate(rows):
         y = TOP + LINE * (index + 0.5)
-        colour = MISSED_BAR if row.verdict == "missed" else BAR
+        colour = MISSED_BAR if row.verdict in ("missed", "near") else BAR
         times = f"{duration(row.seconds)}; {row.peer} {duration(row.peer_seconds)}"
         shapes += [
             text(LEFT - 14, y, row.name, "end"),
