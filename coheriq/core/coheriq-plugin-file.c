@@ -33,8 +33,10 @@ static void
 read_description (CoheriqEngineInfo *info)
 {
   g_autofree char *locale = g_key_file_get_locale_for_key (info->keys, GROUP, "Description", NULL);
-  g_autofree char *key =
-      locale != NULL ? g_strdup_printf ("Description[%s]", locale) : g_strdup ("Description");
+  /* For an untranslated value, that is NULL or "C", by GLib's version. */
+  g_autofree char *key = locale == NULL || g_str_equal (locale, "C")
+                             ? g_strdup ("Description")
+                             : g_strdup_printf ("Description[%s]", locale);
 
   coheriq_key_file_get_text (info->keys, GROUP, key, &info->description, NULL);
 }
