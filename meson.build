@@ -1,7 +1,7 @@
 project(
   'coheriq',
   'c',
-  version: '1.0.0',
+  version: '1.1.0',
   license: 'LGPL-2.1-or-later',
   meson_version: '>= 1.0',
   default_options: ['buildtype=debugoptimized', 'c_std=gnu11', 'warning_level=2'],
@@ -39,6 +39,7 @@ add_project_arguments(
 gio_dep = dependency('gio-2.0', version: '>= 2.74')
 gmodule_dep = dependency('gmodule-no-export-2.0')
 json_dep = dependency('json-glib-1.0', version: '>= 1.6')
+jansson_dep = dependency('jansson', version: '>= 2.14')
 threads_dep = dependency('threads')
 dl_dep = dependency('dl')
 m_dep = cc.find_library('m', required: false)

@@ -32,6 +32,9 @@ test_options = {'protocol': 'tap', 'depends': runtime_targets, 'timeout': 600}
 pytest_args = ['-m', 'pytest', '--tap', '-p', 'no:cacheprovider', '--rootdir', meson.current_source_dir(), '--confcutdir', meson.current_source_dir()]
 is_sanitized = get_option('b_sanitize') != 'none'
 
+# A test that takes long is also in the suite `slow`, which runs only when it is asked for.
+add_test_setup('quick', exclude_suites: 'slow', is_default: true)
+
 foreach part : [
   'plugins',
   'core',
