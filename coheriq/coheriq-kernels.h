@@ -8,3 +8,4 @@
 #include <coheriq/kernels/coheriq-kernels-error.h>
 #include <coheriq/kernels/coheriq-kernels-functions.h>
 #include <coheriq/kernels/coheriq-kernels-scheduler.h>
+#include <coheriq/kernels/coheriq-kernels-threads.h>

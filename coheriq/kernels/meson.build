@@ -5,6 +5,7 @@ kernels_headers = files(
   'coheriq-kernels-error.h',
   'coheriq-kernels-functions.h',
   'coheriq-kernels-scheduler.h',
+  'coheriq-kernels-threads.h',
 )
 
 kernels_sources = files(
@@ -26,6 +27,7 @@ kernels_sources = files(
   'coheriq-kernels-scan.c',
   'coheriq-kernels-scheduler.c',
   'coheriq-kernels-stencil.c',
+  'coheriq-kernels-threads.c',
   'coheriq-kernels-walk.c',
 )
 
