@@ -15,6 +15,7 @@
 #include <coheriq/core/coheriq-error.h>
 #include <coheriq/core/coheriq-source.h>
 #include <coheriq/core/coheriq-version.h>
+#include <coheriq/select/coheriq-cpus.h>
 #include <coheriq/select/coheriq-declarations.h>
 #include <coheriq/select/coheriq-probe.h>
 #include <coheriq/select/coheriq-workload.h>

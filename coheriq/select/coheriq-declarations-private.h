@@ -6,6 +6,8 @@
 
 CoheriqWorkloadsFunc coheriq_get_workloads_func (const char *domain, gpointer *user_data);
 
+GPtrArray *coheriq_make_workloads (const char *domain);
+
 GStrv coheriq_get_helper (const char *domain);
 
 gboolean coheriq_is_excluded_from_auto (const char *domain, const char *engine);

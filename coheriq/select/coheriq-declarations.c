@@ -5,6 +5,8 @@
 #include "config.h"
 
 #include "coheriq-declarations-private.h"
+#include "coheriq-workload-private.h"
+#include "coheriq/core/coheriq-loader-private.h"
 #include "coheriq/core/coheriq-lock-private.h"
 
 typedef struct
@@ -51,7 +53,8 @@ lock_declarations (const char *domain)
  * @destroy: (nullable): frees @user_data, if a later call replaces @func
  *
  * Supplies the workloads by which a domain's engines are verified, probed and chosen. @func is
- * called in helper processes alone, so this costs other programs nothing.
+ * called only in helper processes and by [func@list_workload_classes], so this costs other programs
+ * nothing.
  *
  * Call it where the domain is defined, before or after that: for a typed domain, in the type code
  * of `COHERIQ_DEFINE_DOMAIN_WITH_CODE()`.
@@ -93,6 +96,60 @@ coheriq_get_workloads_func (const char *domain, gpointer *user_data)
   coheriq_unlock ();
 
   return func;
+}
+
+/* Returns a new list, which is empty for a domain that has no workloads. */
+GPtrArray *
+coheriq_make_workloads (const char *domain)
+{
+  g_autoptr (GListStore) store = g_list_store_new (COHERIQ_TYPE_WORKLOAD);
+  GPtrArray *workloads = g_ptr_array_new_with_free_func (g_object_unref);
+  gpointer user_data;
+  CoheriqWorkloadsFunc func = coheriq_get_workloads_func (domain, &user_data);
+
+  if (func != NULL)
+    func (store, user_data);
+
+  for (guint i = 0; i < g_list_model_get_n_items (G_LIST_MODEL (store)); i++)
+    g_ptr_array_add (workloads, g_list_model_get_item (G_LIST_MODEL (store), i));
+
+  return workloads;
+}
+
+/**
+ * coheriq_list_workload_classes:
+ * @domain: a domain's name
+ * @error: return location for an error, if the domain cannot be loaded
+ *
+ * Lists the classes that the domain's workloads time, and so by which its engines are ranked. It
+ * runs no workload and loads no engine.
+ *
+ * Returns: (transfer full): their names, in the domain's order; none if it has no workloads
+ *
+ * Since: 1.1
+ */
+GStrv
+coheriq_list_workload_classes (const char *domain, GError **error)
+{
+  g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
+  g_autoptr (GPtrArray) workloads = NULL;
+
+  g_return_val_if_fail (domain != NULL, NULL);
+
+  if (coheriq_load_domain (domain, error) == NULL)
+    return NULL;
+
+  workloads = coheriq_make_workloads (domain);
+  for (guint i = 0; i < workloads->len; i++)
+    {
+      const CoheriqWorkloadPrivate *priv = coheriq_workload_get_private (workloads->pdata[i]);
+
+      if (priv->sizes[COHERIQ_PANEL_QUICK]->len + priv->sizes[COHERIQ_PANEL_FULL]->len > 0 &&
+          priv->class_name != NULL && !g_str_equal (priv->class_name, COHERIQ_TRANSFER))
+        g_strv_builder_add (names, priv->class_name);
+    }
+
+  return g_strv_builder_end (names);
 }
 
 /**

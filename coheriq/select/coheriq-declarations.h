@@ -21,6 +21,9 @@ void coheriq_set_workloads (const char *domain,
                             gpointer user_data,
                             GDestroyNotify destroy);
 
+COHERIQ_AVAILABLE_IN_1_1
+GStrv coheriq_list_workload_classes (const char *domain, GError **error);
+
 COHERIQ_AVAILABLE_IN_1_0
 void coheriq_set_helper (const char *domain, const char *const *argv);
 

@@ -163,7 +163,7 @@ survey (JsonObject *job, const char *domain, const char *request, GError **error
 static void
 add_steps (GArray *steps, guint index, const CoheriqWorkloadPrivate *facts, JsonObject *job)
 {
-  guint limits[COHERIQ_N_PANELS] = { G_MAXUINT, G_MAXUINT, G_MAXUINT };
+  guint limits[COHERIQ_N_PANELS] = { G_MAXUINT, G_MAXUINT, G_MAXUINT, 0 };
 
   if (coheriq_json_has_string (job, "panel", "verify"))
     limits[COHERIQ_PANEL_FULL] = 1;

@@ -4,19 +4,16 @@
 
 #include "config.h"
 
+#include "coheriq-cpus.h"
 #include "coheriq-machine-private.h"
 #include "coheriq/core/coheriq-paths-private.h"
 
-#include <math.h>
-#include <sched.h>
 #include <stdio.h>
 #include <sys/utsname.h>
 
 #if defined(__x86_64__) || defined(__i386__)
 #include <cpuid.h>
 #endif
-
-#define MAX_CPUS 8192
 
 /* Returns the rest of the first line that starts with @prefix, or "". */
 static char *
@@ -63,52 +60,6 @@ get_cpu (void)
 #endif
 }
 
-/* Returns the cores' worth of time that "QUOTA PERIOD" allows. */
-static double
-parse_quota (const char *text)
-{
-  char *rest;
-  double quota = g_ascii_strtod (text, &rest);
-  double period = g_ascii_strtod (rest, NULL);
-
-  return quota > 0 && period > 0 ? ceil (quota / period) : INFINITY;
-}
-
-static double
-get_quota (void)
-{
-  g_autofree char *group = read_line ("/proc/self/cgroup", "0::");
-  g_autofree char *quota = read_line ("/sys/fs/cgroup/cpu/cpu.cfs_quota_us", "");
-  g_autofree char *period = read_line ("/sys/fs/cgroup/cpu/cpu.cfs_period_us", "");
-  g_autofree char *first_version = g_strconcat (quota, " ", period, NULL);
-  double cores = parse_quota (first_version);
-  char *slash;
-
-  do
-    {
-      g_autofree char *path = g_strconcat ("/sys/fs/cgroup", group, "/cpu.max", NULL);
-      g_autofree char *limit = read_line (path, "");
-
-      cores = fmin (cores, parse_quota (limit));
-      slash = strrchr (group, '/');
-      if (slash != NULL)
-        *slash = '\0';
-    }
-  while (slash != NULL);
-
-  return cores;
-}
-
-static guint64
-count_usable_cores (void)
-{
-  cpu_set_t sets[MAX_CPUS / CPU_SETSIZE];
-  double cores = sched_getaffinity (0, sizeof sets, sets) == 0 ? CPU_COUNT_S (sizeof sets, sets)
-                                                               : (int) g_get_num_processors ();
-
-  return (guint64) fmin (cores, get_quota ());
-}
-
 JsonObject *
 coheriq_machine_describe (void)
 {
@@ -126,7 +77,7 @@ coheriq_machine_describe (void)
   coheriq_json_set_string (machine, "id", digest);
   coheriq_json_set_string (machine, "architecture", system.machine);
   coheriq_json_set_string (machine, "cpu", cpu);
-  coheriq_json_set_count (machine, "cores", count_usable_cores ());
+  coheriq_json_set_count (machine, "cores", coheriq_count_usable_cpus ());
   coheriq_json_set_string (machine, "threads", threads != NULL ? threads : "");
 
   return machine;

@@ -4,7 +4,7 @@
 
 #include "coheriq-workload.h"
 
-#define COHERIQ_N_PANELS (COHERIQ_PANEL_FULL + 1)
+#define COHERIQ_N_PANELS (COHERIQ_PANEL_THOROUGH + 1)
 
 /* The properties, and an array of guint64 for each panel. */
 typedef struct
@@ -13,12 +13,15 @@ typedef struct
   char *name;
   char *candidate;
   double tolerance;
+  gboolean fresh;
   GArray *sizes[COHERIQ_N_PANELS];
 
   guint64 bytes;
   char *location;
   char *answered_by;
   gboolean handed_on;
+  double error;
+  double bound;
 } CoheriqWorkloadPrivate;
 
 CoheriqWorkloadPrivate *coheriq_workload_get_private (CoheriqWorkload *self);

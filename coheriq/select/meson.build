@@ -1,8 +1,10 @@
 select_headers = files(
+  'coheriq-cpus.h',
   'coheriq-declarations.h',
   'coheriq-measurement.h',
   'coheriq-passport.h',
   'coheriq-probe.h',
+  'coheriq-result.h',
   'coheriq-workload.h',
 )
 
@@ -10,6 +12,8 @@ select_sources = files(
   'coheriq-auto.c',
   'coheriq-build.c',
   'coheriq-child.c',
+  'coheriq-compare.c',
+  'coheriq-cpus.c',
   'coheriq-declarations.c',
   'coheriq-exam.c',
   'coheriq-fields.c',
@@ -24,6 +28,7 @@ select_sources = files(
   'coheriq-probe-async.c',
   'coheriq-probe.c',
   'coheriq-ranking.c',
+  'coheriq-result.c',
   'coheriq-store.c',
   'coheriq-trial.c',
   'coheriq-turn.c',

@@ -20,3 +20,11 @@ foreach name : ['probe', 'auto', 'passport', 'policy', 'kernels'] + ('routed' in
     kwargs: test_options + {'depends': runtime_targets + select_fixtures},
   )
 endforeach
+
+test(
+  'cpu-quota',
+  executable('test-cpu-quota', 'test-quota.c', '../../coheriq/select/coheriq-cpus.c', include_directories: [public_include, private_include], dependencies: gio_dep),
+  env: test_env,
+  suite: 'select',
+  kwargs: test_options,
+)

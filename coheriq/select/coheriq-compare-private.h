@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include "coheriq-result.h"
+
+typedef struct
+{
+  /* What to call the root in a message; NULL for the result. */
+  const char *name;
+  double tolerance;
+  /* If there are any, they replace the tolerance: one for each number, or one for all. */
+  const double *bounds;
+  gsize n_bounds;
+
+  /* Set by a miss among numbers. */
+  double error;
+  double bound;
+} CoheriqComparison;
+
+gboolean coheriq_compare (CoheriqComparison *self,
+                          GVariant *expected,
+                          GVariant *actual,
+                          GError **error);
