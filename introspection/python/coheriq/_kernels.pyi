@@ -5,6 +5,13 @@ from typing import Any
 
 from ._array import Array
 
+ERROR_SHAPE: int
+ERROR_TYPE: int
+ERROR_VALUE: int
+ERROR_OVERLAP: int
+ERROR_READ_ONLY: int
+ERROR_NO_MEMORY: int
+
 class Storage:
     @property
     def shape(self) -> tuple[int, ...]: ...

@@ -6,22 +6,13 @@ import operator
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-import gi
 import numpy
 from numpy.typing import NDArray
 
 from . import _kernels
 from ._array import COMPLEX, DOUBLE, DTYPES, Array
-from ._core import _, quiet_importer
+from ._core import _
 from ._errors import from_gerror
-
-# Before anything wraps one of the library's objects, which would give its type a nameless class.
-gi.require_version("CoheriqKernels", "1")
-with quiet_importer():
-    from gi.repository import CoheriqKernels
-
-# Looking a name up in an introspected module costs more than a small kernel does.
-_LibraryArray = CoheriqKernels.Array
 
 Out = TypeVar("Out", bound=Array | NDArray[Any])
 
@@ -31,12 +22,12 @@ class _OverlapError(ValueError):
 
 
 _BY_CODE: dict[int, type[Exception]] = {
-    CoheriqKernels.Error.SHAPE: ValueError,
-    CoheriqKernels.Error.VALUE: ValueError,
-    CoheriqKernels.Error.READ_ONLY: ValueError,
-    CoheriqKernels.Error.OVERLAP: _OverlapError,
-    CoheriqKernels.Error.TYPE: TypeError,
-    CoheriqKernels.Error.NO_MEMORY: MemoryError,
+    _kernels.ERROR_SHAPE: ValueError,
+    _kernels.ERROR_VALUE: ValueError,
+    _kernels.ERROR_READ_ONLY: ValueError,
+    _kernels.ERROR_OVERLAP: _OverlapError,
+    _kernels.ERROR_TYPE: TypeError,
+    _kernels.ERROR_NO_MEMORY: MemoryError,
 }
 
 
@@ -60,6 +51,11 @@ def _code_for(dtype: numpy.dtype[Any]) -> int:
     raise TypeError(_("Kernels take numbers of at most double precision, not {}").format(dtype))
 
 
+def is_gobject(x: object) -> bool:
+    """Recognizes a wrapper of PyGObject's, such as a `CoheriqKernels.Array`, with no import."""
+    return hasattr(x, "__gpointer__")
+
+
 def _refuse_masked(x: object) -> None:
     if hasattr(x, "mask") and isinstance(x, numpy.ma.MaskedArray):
         raise TypeError(_("Kernels would ignore a masked array’s mask; use its method filled()"))
@@ -80,7 +76,7 @@ def operand(x: Any, flatten: bool = False) -> Array:
         return array
     if isinstance(x, Array):
         return x
-    if isinstance(x, _LibraryArray):
+    if is_gobject(x):
         return _kernels.wrap(x.__gpointer__)
 
     _refuse_masked(x)
@@ -131,7 +127,7 @@ def integer(value: Any, name: str, first: int, last: int) -> int:
 
 def output(out: Any, name: str) -> Array | None:
     """Returns the array through which a kernel can write `out`, or None if it needs a copy."""
-    if isinstance(out, Array | _LibraryArray):
+    if isinstance(out, Array) or is_gobject(out):
         return operand(out)
     if not isinstance(out, numpy.ndarray):
         raise TypeError(

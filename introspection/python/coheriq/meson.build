@@ -57,7 +57,13 @@ install_data(
 foreach name, extension : {
   '_dispatch': {'sources': files('../extension/dispatch.c', '../extension/forwarder.c'), 'dependency': coheriq_dep},
   '_kernels': {
-    'sources': files('../extension/buffer.c', '../extension/direct.c', '../extension/kernels.c', '../extension/storage.c'),
+    'sources': files(
+      '../extension/buffer.c',
+      '../extension/direct.c',
+      '../extension/interrupt.c',
+      '../extension/kernels.c',
+      '../extension/storage.c',
+    ),
     'dependency': kernels_dep,
   },
   '_command': {'sources': files('../extension/command.c'), 'dependency': command_dep},

@@ -3,6 +3,7 @@
 /* The base of coheriq.kernels.Array: a CoheriqKernelsArray, held by a Python object. */
 
 #include "storage.h"
+#include "duration.h"
 
 /* The class of results, and the function that turns a GError into an exception. */
 static PyTypeObject *result_type;
@@ -34,9 +35,13 @@ PyObject *
 storage_raise (const GError *error)
 {
   g_autofree char *message = g_utf8_make_valid (error->message, -1);
-  PyObject *exception = PyObject_CallFunction (translate, "sis", g_quark_to_string (error->domain),
-                                               error->code, message);
+  PyObject *exception;
 
+  if (PyErr_Occurred ())
+    return NULL;
+
+  exception = PyObject_CallFunction (translate, "sis", g_quark_to_string (error->domain),
+                                     error->code, message);
   if (exception != NULL)
     PyErr_SetObject ((PyObject *) Py_TYPE (exception), exception);
   Py_XDECREF (exception);
@@ -88,7 +93,8 @@ storage_allocate (PyObject *module, PyObject *args)
   if (!PyArg_ParseTuple (args, "IInn", &dtype, &n_dims, &n_rows, &n_columns))
     return NULL;
 
-  WITHOUT_GIL (
+  INTERRUPTIBLY (
+      mode_for_steps (0), &error,
       array = coheriq_kernels_array_new (dtype, n_dims, (gsize) n_rows, (gsize) n_columns, &error));
   return array != NULL ? storage_take (array) : storage_raise (error);
 }
@@ -150,7 +156,9 @@ transfer (PyObject *object, PyObject *args, gboolean to_array)
   if (!PyArg_ParseTuple (args, to_array ? "ny*" : "nw*", &first_row, &rows))
     return NULL;
 
-  WITHOUT_GIL (done = copy_rows (array_of (object), to_array, (gsize) first_row, &rows, &error));
+  /* A read may wait for queued work. A write that stopped would leave the rows undefined. */
+  INTERRUPTIBLY (to_array ? INTERRUPT_NEVER : INTERRUPT_AND_REPEAT, &error,
+                 done = copy_rows (array_of (object), to_array, (gsize) first_row, &rows, &error));
   PyBuffer_Release (&rows);
 
   return done ? Py_NewRef (Py_None) : storage_raise (error);

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include <Python.h>
+#include "interrupt.h"
 
 #include <coheriq/coheriq-kernels.h>
 
@@ -42,7 +42,7 @@ PyObject *storage_take (CoheriqKernelsArray *array);
 int storage_convert (PyObject *object, void *array);
 int storage_convert_optional (PyObject *object, void *array);
 
-/* Always returns NULL. */
+/* Always returns NULL. An exception that a signal handler has raised stands. */
 PyObject *storage_raise (const GError *error);
 
 PyObject *storage_configure (PyObject *module, PyObject *args);
