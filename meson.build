@@ -75,6 +75,7 @@ runtime_targets = []
 subdir('coheriq')
 subdir('engines')
 subdir('introspection')
+subdir('introspection/python')
 subdir('introspection/vapi')
 subdir('examples')
 subdir('tools')

@@ -4,7 +4,6 @@ have_introspection = (
     .require(dependency('gobject-introspection-1.0', required: false).found(), error_message: 'gobject-introspection-1.0 is missing')
     .allowed()
 )
-have_python = false
 if not have_introspection
   subdir_done()
 endif
@@ -45,5 +44,3 @@ kernels_gir = gnome.generate_gir(
 
 typelib_dirs += meson.current_build_dir()
 runtime_targets += [coheriq_gir[1], kernels_gir[1]]
-
-subdir('python')

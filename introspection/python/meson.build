@@ -1,8 +1,7 @@
-# PyGObject is needed only at run time, and pip hides it from a build.
-python_needs = get_option('python').enabled() ? 'sys' : 'gi, sys'
+have_python = false
 python_option = get_option('python').require(
-  run_command(python, '-c', f'import @python_needs@; sys.exit(sys.version_info < (3, 11))', check: false).returncode() == 0,
-  error_message: 'the Python package needs Python 3.11 or later, with PyGObject',
+  run_command(python, '-c', 'import sys; sys.exit(sys.version_info < (3, 11))', check: false).returncode() == 0,
+  error_message: 'the Python package needs Python 3.11 or later',
 )
 if not python_option.allowed()
   subdir_done()
@@ -25,7 +24,7 @@ python_searched_dir = get_option('python.platlibdir') != '' ? '' : run_command(
   check: true,
 ).stdout().strip()
 python_install_dirs = {}
-foreach folder : ['', 'coheriq', 'gi/overrides']
+foreach folder : ['', 'coheriq', 'coheriq/_overrides', 'gi/overrides']
   python_install_dirs += {
     folder: python_searched_dir != '' ? python_searched_dir / folder : py.get_install_dir(subdir: folder),
   }
@@ -36,7 +35,9 @@ python_build_dir = meson.current_build_dir()
 python_dirs += python_build_dir
 
 subdir('coheriq')
-subdir('overrides')
+if have_introspection
+  subdir('overrides')
+endif
 subdir('bootstrap')
 
 runtime_targets += fs.copyfile('pytest_coheriq.py')

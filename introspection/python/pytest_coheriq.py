@@ -38,12 +38,9 @@ def _enable(domain: str, engine: str, *, is_last_try: bool) -> None:
 
 
 def _variable_of(domain: str) -> str | None:
-    from coheriq._core import Coheriq, GLib
+    from coheriq._core import native
 
-    try:
-        return str(Coheriq.get_engine_variable(domain))
-    except GLib.Error:
-        return None
+    return native.get_engine_variable(domain)
 
 
 def _export(config: pytest.Config, domain: str) -> None:
@@ -100,7 +97,7 @@ def pytest_collection_modifyitems(config: pytest.Config) -> None:
 
 def _runs_on(domain: str, engine: str) -> bool:
     import coheriq
-    from coheriq import _dispatch
+    from coheriq._core import native
 
     if coheriq.active_engine(domain) is None:
         variable = _variable_of(domain)
@@ -109,7 +106,7 @@ def _runs_on(domain: str, engine: str) -> bool:
 
     active = coheriq.active_engine(domain) or coheriq.REFERENCE
     # Every lineage ends in the reference.
-    return engine == active or engine in _dispatch.active_lineage(domain)[:-1]
+    return engine == active or engine in native.active_lineage(domain)[:-1]
 
 
 @pytest.hookimpl(tryfirst=True)

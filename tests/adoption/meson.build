@@ -7,7 +7,7 @@ endif
 
 # These build programs of their own, which would lack the sanitizers' run-time library.
 if not is_sanitized and 'hello' in built_examples
-  adoption_tests += ['new_c'] + (have_python ? ['new_python'] : [])
+  adoption_tests += ['new_c'] + (have_python and have_introspection ? ['new_python'] : [])
 endif
 
 foreach name : adoption_tests

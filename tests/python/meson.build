@@ -6,9 +6,9 @@ if 'hello' in built_examples
 endif
 
 if have_python and not is_sanitized
-  python_tests += ['domains', 'functions', 'classes', 'discovery', 'tools', 'selection', 'kernels']
+  python_tests += ['imports', 'domains', 'functions', 'classes', 'discovery', 'tools', 'selection', 'kernels']
 
-  if 'hello' in built_examples
+  if have_introspection and 'hello' in built_examples
     python_tests += ['subclasses', 'hosts', 'examples']
     python_options += {
       'depends': [

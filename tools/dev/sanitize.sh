@@ -2,5 +2,5 @@
 # sanitize [OPTION…]: run the tests of the C code under ASan and UBSan, with warnings as errors
 need_packages build test
 build_tree "$build_dir/sanitize" -Db_sanitize=address,undefined -Db_lundef=false \
-  -Doptimization=1 -Dwerror=true -Dintrospection=disabled
+  -Doptimization=1 -Dwerror=true -Dintrospection=disabled -Dpython=disabled
 test_tree "$build_dir/sanitize" "$@"

@@ -6,8 +6,11 @@ A library marks candidates with an `AccelerationDomain`, someone else replaces t
 domains and engines written in other languages take part too.
 """
 
-from . import _source
-from ._activation import REFERENCE, active_engine, available_engines, enable_engine, known_domains
+import sys
+
+from . import _imports, _source
+from ._activation import active_engine, available_engines, enable_engine, known_domains
+from ._core import REFERENCE
 from ._domain import AccelerationDomain
 from ._engine import AccelerationEngine
 from ._engine_class import register_engine
@@ -46,4 +49,15 @@ __all__ = [
     "register_engine",
 ]
 
+
+def _meet_pygobject(gi: object) -> None:
+    from ._typelibs import add_search_paths
+
+    add_search_paths(gi)
+    # If the typelib was loaded without its overrides, nothing else would guard `do_*` methods.
+    if "gi.repository.Coheriq" in sys.modules:
+        from . import _subclasses  # noqa: F401
+
+
 _source.install()
+_imports.when_imported("gi", _meet_pygobject)

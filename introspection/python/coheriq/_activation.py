@@ -1,17 +1,12 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """What a user calls: choosing an engine, and asking what there is."""
 
-from typing import Final
-
-from ._core import Coheriq
+from ._core import native
 from ._domain import domains
 from ._engine import AccelerationEngine
-from ._errors import CoheriqEngineNotFoundError, call
+from ._errors import CoheriqEngineNotFoundError
 from ._names import DomainLike, domain_name, engine_name
 from ._settling import settle
-
-REFERENCE: Final = "reference"
-"""The name of a domain's own implementation."""
 
 
 def enable_engine(domain: DomainLike, engine: str | AccelerationEngine | type) -> None:
@@ -29,21 +24,23 @@ def enable_engine(domain: DomainLike, engine: str | AccelerationEngine | type) -
         CoheriqUserError: there is no such domain or engine.
     """
     name = domain_name(domain)
-    run = settle if name in domains else call
-    run(Coheriq.enable_engine, name, engine_name(engine, name, CoheriqEngineNotFoundError))
+    request = engine_name(engine, name, CoheriqEngineNotFoundError)
+    if name in domains:
+        settle(native.enable_engine, name, request)
+    else:
+        native.enable_engine(name, request)
 
 
 def available_engines(domain: DomainLike) -> tuple[str, ...]:
     """Returns `REFERENCE` and then the installed engines' names, sorted. It imports none."""
-    return tuple(call(Coheriq.available_engines, domain_name(domain)))
+    return tuple(native.available_engines(domain_name(domain)))
 
 
 def active_engine(domain: DomainLike) -> str | None:
     """Returns the name of the domain's engine, or None while it is unsettled."""
-    name: str | None = call(Coheriq.active_engine, domain_name(domain))
-    return name
+    return native.active_engine(domain_name(domain))
 
 
 def known_domains() -> tuple[str, ...]:
     """Returns the names of the domains in this process and on the search path, sorted."""
-    return tuple(Coheriq.known_domains())
+    return tuple(native.known_domains())

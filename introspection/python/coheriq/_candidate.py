@@ -7,9 +7,8 @@ from collections.abc import Callable
 from typing import Any
 
 from ._classes import Interceptor
-from ._core import Coheriq, _
-from ._dispatch import Forwarder
-from ._errors import CoheriqDomainError, CoheriqEngineError, CoheriqTypeError, call, check_text
+from ._core import REFERENCE, _, native
+from ._errors import CoheriqDomainError, CoheriqEngineError, CoheriqTypeError, check_text
 from ._helper import watch_package
 from ._origin import Origin
 from ._settling import settle
@@ -56,9 +55,9 @@ class Candidate:
 
         self._reference: Function | None = None
         self._interceptor: Interceptor | None = None
-        self._followers: dict[str, Forwarder] = {}
+        self._followers: dict[str, native.Forwarder] = {}
 
-        self.forwarder = Forwarder(self.resolve, self._load_reference)
+        self.forwarder = native.Forwarder(self.resolve, self._load_reference)
         self.forwarder.__name__ = self.forwarder.__qualname__ = name
         self.forwarder.__module__ = Origin().module
 
@@ -99,9 +98,8 @@ class Candidate:
 
         return self._reference
 
-    def _implementation_of(self, owner: Any) -> Function:
-        engine = owner.get_name()
-        if engine == Coheriq.REFERENCE:
+    def _implementation_of(self, engine: str) -> Function:
+        if engine == REFERENCE:
             reference = self._load_reference()
             return reference if self._interceptor is None else self._interceptor.build_reference
 
@@ -122,28 +120,23 @@ class Candidate:
                 )
             )
         if self.domain in requested_engines:
-            settle(Coheriq.enable_engine, self.domain, requested_engines[self.domain])
+            settle(native.enable_engine, self.domain, requested_engines[self.domain])
 
-        target = self._implementation_of(settle(Coheriq.find_owner, self.domain, self.name))
+        target = self._implementation_of(settle(native.find_owner, self.domain, self.name))
         self.forwarder._target = target
         return target
 
-    def follower(self, engine: str) -> Forwarder:
+    def follower(self, engine: str) -> native.Forwarder:
         """Returns what calls the implementation that comes after an engine's."""
         if engine not in self._followers:
             resolve = functools.partial(self._resolve_after, engine)
-            self._followers.setdefault(engine, Forwarder(resolve, self._load_reference))
+            self._followers.setdefault(engine, native.Forwarder(resolve, self._load_reference))
             self._followers[engine].__name__ = self._followers[engine].__qualname__ = self.name
         return self._followers[engine]
 
     def _resolve_after(self, engine: str) -> Function:
-        active = None
-        if Coheriq.active_engine(self.domain) is not None:
-            active = Coheriq.settle_domain(self.domain).get_base_by_name(engine)
-
-        # An override that is called directly, by its own tests say, follows its engine's lineage.
-        entry = active or call(Coheriq.inspect_engine, self.domain, engine)
-        target = self._implementation_of(entry.get_lineage()[1].get_owner(self.name))
-        if active is not None:
+        owner, is_active = native.find_next_owner(self.domain, engine, self.name)
+        target = self._implementation_of(owner)
+        if is_active:
             self._followers[engine]._target = target
         return target

@@ -4,7 +4,7 @@
 import copyreg
 import functools
 import threading
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
 from ._core import _
 from ._errors import CoheriqTypeError
@@ -12,7 +12,11 @@ from ._errors import CoheriqTypeError
 if TYPE_CHECKING:
     import inspect
 
-    from ._candidate import Candidate
+
+class Candidate(Protocol):
+    forwarder: Any
+
+    def resolve(self) -> Any: ...
 
 
 class _Finished(threading.local):
@@ -27,7 +31,7 @@ _finished = _Finished()
 class Interceptor:
     """The `__new__` of a marked class."""
 
-    def __init__(self, marked: Any, candidate: "Candidate") -> None:
+    def __init__(self, marked: Any, candidate: Candidate) -> None:
         self.marked = marked
         self.candidate = candidate
         self.own_new = vars(marked).get("__new__")

@@ -6,8 +6,8 @@ from typing import Any, TypeVar, overload
 
 from . import _helper
 from ._candidate import Candidate, decorate
-from ._core import Coheriq, _
-from ._errors import CoheriqDomainError, CoheriqTypeError, call, check_text
+from ._core import _, native
+from ._errors import CoheriqDomainError, CoheriqTypeError, check_text
 from ._origin import Origin
 from ._workload import Prepare, Workload, list_sizes
 
@@ -18,16 +18,15 @@ Preparer = TypeVar("Preparer", bound=Prepare)
 class DomainState:
     """What outlives a reload of the module that defines the domain."""
 
-    def __init__(self, builder: Any) -> None:
+    def __init__(self, builder: native.DomainBuilder) -> None:
         self.builder = builder
         self.origin = Origin()
         self.materialized_by: Origin | None = None
         self.candidates: dict[str, Candidate] = {}
         self.workloads: dict[tuple[str, str], tuple[Workload, Origin]] = {}
 
-    def list_workloads(self, workloads: Any) -> None:
-        for workload, _origin in self.workloads.values():
-            workloads.append(workload)
+    def list_workloads(self) -> list[Workload]:
+        return [workload for workload, _origin in self.workloads.values()]
 
 
 domains: dict[str, DomainState] = {}
@@ -52,7 +51,7 @@ class AccelerationDomain:
 
         origin = Origin()
         if name not in domains or not origin.reruns(domains[name].origin):
-            domains[name] = DomainState(call(Coheriq.DomainBuilder.new, name, env_prefix, version))
+            domains[name] = DomainState(native.DomainBuilder(name, env_prefix, version))
         self._state = domains[name]
         self._state.origin = origin
 
@@ -92,7 +91,7 @@ class AccelerationDomain:
 
         # The core refuses before a class is touched.
         if known is not None or self._state.materialized_by is not None:
-            call(self._state.builder.add_candidate, name)
+            self._state.builder.add_candidate(name)
 
         candidate = Candidate(self._name, name)
         marked = candidate.define(reference)
@@ -100,7 +99,7 @@ class AccelerationDomain:
         return marked
 
     def _add(self, candidate: Candidate) -> None:
-        call(self._state.builder.add_candidate, candidate.name)
+        self._state.builder.add_candidate(candidate.name)
         self._state.candidates[candidate.name] = candidate
 
     def declare_candidate(self, name: str, module: str) -> Callable[..., Any]:
@@ -156,12 +155,12 @@ class AccelerationDomain:
         if not isinstance(tolerance, int | float):
             raise CoheriqTypeError(_("The tolerance must be a number"))
 
-        panels = {
-            Coheriq.Panel.QUICK: list_sizes(sizes, "sizes"),
-            Coheriq.Panel.FULL: list_sizes(full_sizes, "full_sizes"),
-            Coheriq.Panel.CHECK: list_sizes(check_sizes, "check_sizes"),
-        }
-        if not kernel_class or not any(panels.values()) or not 0 <= tolerance < float("inf"):
+        panels = (
+            list_sizes(sizes, "sizes"),
+            list_sizes(full_sizes, "full_sizes"),
+            list_sizes(check_sizes, "check_sizes"),
+        )
+        if not kernel_class or not any(panels) or not 0 <= tolerance < float("inf"):
             raise CoheriqDomainError(
                 _("A workload needs a class, a size, and a finite tolerance that is not negative")
             )
@@ -175,16 +174,9 @@ class AccelerationDomain:
                     _("Class “{}” already has a workload called “{}”").format(kernel_class, name)
                 )
 
-            workload = Workload(
-                prepare,
-                panels,
-                class_name=kernel_class,
-                name=name,
-                tolerance=tolerance,
-                candidate=candidate,
-            )
+            workload = Workload(prepare, (kernel_class, name, candidate, tolerance, *panels))
             state.workloads[kernel_class, name] = (workload, origin)
-            Coheriq.set_workloads(self._name, state.list_workloads)
+            native.set_workloads(self._name, state.list_workloads)
             _helper.require_module(self._name, origin.module)
             return prepare
 
@@ -196,7 +188,7 @@ class AccelerationDomain:
         if not origin.reruns(self._state.materialized_by):
             for candidate in self._state.candidates.values():
                 candidate.is_usable = True
-            call(self._state.builder.materialize)
+            self._state.builder.materialize()
         self._state.materialized_by = origin
         if origin.module != "__main__":
             _helper.require_module(self._name, origin.module)

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 from typing import Any, overload
 
 from ._candidate import Candidate, decorate
-from ._core import Coheriq, _
+from ._core import _, native
 from ._domain import Definition, domains
-from ._errors import CoheriqEngineError, CoheriqTypeError, call, check_text, to_gerror
+from ._errors import CoheriqEngineError, CoheriqTypeError, check_text
 from ._helper import note_engine
 from ._names import DomainLike, base_names, domain_name
 from ._origin import Origin
@@ -15,21 +15,23 @@ from ._origin import Origin
 _engines: dict[tuple[str, str], "AccelerationEngine"] = {}
 
 
-def start_engine(domain: str, name: str, bases: list[str], domain_version: str | None) -> Any:
+def start_engine(
+    domain: str, name: str, bases: list[str], domain_version: str | None
+) -> native.EngineBuilder:
     """Returns the core's builder for a new engine."""
     if domain_version is not None:
         check_text(domain_version, "domain_version", CoheriqEngineError)
 
-    builder = call(Coheriq.EngineBuilder.new, domain, name)
+    builder = native.EngineBuilder(domain, name)
     try:
         for base in bases:
-            call(builder.add_base, base)
+            builder.add_base(base)
         if domain_version is not None:
-            call(builder.require_version, domain_version)
-    except CoheriqEngineError as error:
+            builder.require_version(domain_version)
+    except CoheriqEngineError:
         # The traceback must not keep the builder, which holds the name.
         del builder
-        raise error.with_traceback(None) from None
+        raise
     return builder
 
 
@@ -63,7 +65,7 @@ class AccelerationEngine:
         self._materialized_by: Origin | None = None
         self._overrides: dict[str, tuple[Callable[..., Any], Origin]] = {}
         self._hooks: dict[int, tuple[Callable[[], object], Origin]] = {}
-        self._builder: Any = None
+        self._builder: native.EngineBuilder | None = None
         self._was_refused = False
         names = base_names(bases, self._domain)
 
@@ -94,7 +96,7 @@ class AccelerationEngine:
         """The engine's name."""
         return self._name
 
-    def _get_builder(self) -> Any:
+    def _get_builder(self) -> native.EngineBuilder:
         if self._builder is None:
             raise CoheriqEngineError(
                 _("Domain “%s” already has an engine called “%s”") % self._coheriq_identity
@@ -130,7 +132,7 @@ class AccelerationEngine:
         candidates = self._candidates()
         origin = Origin()
         if name not in self._overrides or not origin.reruns(self._overrides[name][1]):
-            call(self._get_builder().add_override, name)
+            self._get_builder().add_override(name)
 
         self._overrides[name] = (implementation, origin)
         candidates[name].overrides[self._name] = implementation
@@ -152,15 +154,15 @@ class AccelerationEngine:
 
     def on_check(self, function: Definition) -> Definition:
         """Registers a function that raises, with the reason, if the engine cannot run here."""
-        return self._set_hook(Coheriq.Stage.CHECK, function)
+        return self._set_hook(native.COHERIQ_STAGE_CHECK, function)
 
     def on_activate(self, function: Definition) -> Definition:
         """Registers a function that takes the engine's resources, after its bases have theirs."""
-        return self._set_hook(Coheriq.Stage.ACTIVATE, function)
+        return self._set_hook(native.COHERIQ_STAGE_ACTIVATE, function)
 
     def on_deactivate(self, function: Definition) -> Definition:
         """Registers a function that gives them back, if another engine then fails to activate."""
-        return self._set_hook(Coheriq.Stage.DEACTIVATE, function)
+        return self._set_hook(native.COHERIQ_STAGE_DEACTIVATE, function)
 
     def _set_hook(self, stage: int, function: Definition) -> Definition:
         if not callable(function):
@@ -173,23 +175,17 @@ class AccelerationEngine:
         elif self._materialized_by is not None:
             raise CoheriqEngineError(_("Engine “{}” is already materialized").format(self._name))
         else:
-            self._get_builder().set_hook(stage, self._run_hook, stage)
+            self._get_builder().set_hook(stage, lambda: self._hooks[stage][0]())
 
         self._hooks[stage] = (function, origin)
         return function
-
-    def _run_hook(self, entry: object, stage: int) -> bool:
-        try:
-            return self._hooks[stage][0]() is not False
-        except BaseException as exception:
-            raise to_gerror(exception) from None
 
     def materialize(self) -> None:
         """Ends the overriding, loads the bases, and makes the engine available to enable."""
         origin = Origin()
         if not origin.reruns(self._materialized_by):
             try:
-                call(self._get_builder().materialize)
+                self._get_builder().materialize()
             except CoheriqEngineError:
                 self._was_refused = self._materialized_by is None
                 raise

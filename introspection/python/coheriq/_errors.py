@@ -1,11 +1,10 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """The exceptions, and their way to and from GError."""
 
+import sys
 import threading
-from collections.abc import Callable
-from typing import Any
 
-from ._core import Coheriq, GLib, _
+from ._core import _, native
 
 
 class CoheriqError(RuntimeError):
@@ -53,12 +52,12 @@ CORE_ERRORS = "coheriq-error-quark"
 PYTHON_ERRORS = "coheriq-python-error-quark"
 
 _BY_CODE: dict[int, type[CoheriqError]] = {
-    Coheriq.Error.DOMAIN: CoheriqDomainError,
-    Coheriq.Error.SETTLED: CoheriqDomainError,
-    Coheriq.Error.REENTERED: CoheriqDomainError,
-    Coheriq.Error.INHERITANCE: CoheriqEngineInheritanceError,
-    Coheriq.Error.DOMAIN_NOT_FOUND: CoheriqDomainNotFoundError,
-    Coheriq.Error.ENGINE_NOT_FOUND: CoheriqEngineNotFoundError,
+    native.COHERIQ_ERROR_DOMAIN: CoheriqDomainError,
+    native.COHERIQ_ERROR_SETTLED: CoheriqDomainError,
+    native.COHERIQ_ERROR_REENTERED: CoheriqDomainError,
+    native.COHERIQ_ERROR_INHERITANCE: CoheriqEngineInheritanceError,
+    native.COHERIQ_ERROR_DOMAIN_NOT_FOUND: CoheriqDomainNotFoundError,
+    native.COHERIQ_ERROR_ENGINE_NOT_FOUND: CoheriqEngineNotFoundError,
 }
 
 # The exception that this thread last turned into a GError, and that error's message.
@@ -70,18 +69,21 @@ def printable(text: str) -> str:
     return text.encode("utf-8", "backslashreplace").decode().replace("\0", r"\0")
 
 
-def to_gerror(exception: BaseException) -> Any:
-    """Returns the GError that carries an exception through C, and keeps it for the other side."""
-    if isinstance(exception, GLib.Error):
-        return exception
+def to_gerror(exception: BaseException) -> tuple[str, int, str]:
+    """Returns the domain, code and message of the GError that carries an exception through C.
+
+    The exception is kept for the other side.
+    """
+    if isinstance(exception, getattr(sys.modules.get("gi.repository.GLib"), "Error", ())):
+        return exception.domain, exception.code, exception.message
 
     name = type(exception).__name__
     message = printable(f"{name}: {exception}" if str(exception) else name)
     _crossing.latest = (message, exception)
 
     if isinstance(exception, CoheriqEngineInheritanceError):
-        return GLib.Error(printable(str(exception)), CORE_ERRORS, int(Coheriq.Error.INHERITANCE))
-    return GLib.Error(message, PYTHON_ERRORS, 0)
+        return CORE_ERRORS, native.COHERIQ_ERROR_INHERITANCE, printable(str(exception))
+    return PYTHON_ERRORS, 0, message
 
 
 def _take_cause(message: str) -> BaseException | None:
@@ -103,15 +105,7 @@ def from_gerror(domain: str, code: int, message: str) -> BaseException:
     return exception
 
 
-def call(function: Callable[..., Any], *args: object) -> Any:
-    """Calls a function of the core, and raises what its GError stands for."""
-    try:
-        return function(*args)
-    except GLib.Error as error:
-        exception = from_gerror(error.domain, error.code, error.message)
-    # The traceback must not keep a builder, which holds its name for as long as it lives.
-    del function
-    raise exception
+native.configure_errors(from_gerror, to_gerror)
 
 
 def check_text(value: object, argument: str, error: type[CoheriqError]) -> str:

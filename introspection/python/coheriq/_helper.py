@@ -1,12 +1,11 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """Gives the helper processes, in which engines are measured, this process's Python definitions."""
 
-import importlib
 import os
 import sys
 import threading
 
-from ._core import Coheriq
+from ._core import native
 
 # By domain, the modules that a helper would not find by itself.
 _modules: dict[str, dict[str, None]] = {}
@@ -38,7 +37,7 @@ def note_engine(domain: str, name: str, module: str, *, auto: bool) -> None:
     # Only a script that supplies workloads expects to be run again.
     is_unreachable = module == "__main__" and module not in _modules.get(domain, ())
     if is_unreachable or not auto:
-        Coheriq.exclude_from_auto(domain, name)
+        native.exclude_from_auto(domain, name)
     if not is_unreachable and not loading.engine_or_plugin:
         require_module(domain, module)
 
@@ -54,10 +53,10 @@ def announce(domain: str) -> None:
     # A script on standard input has a name, but no file.
     script = os.path.abspath(script) if script and os.path.isfile(script) else None
     code = (
-        f"import sys; sys.path[:] = {path!a}; from coheriq._helper import main; "
+        f"import sys; sys.path[:] = {path!a}; from coheriq._helper_main import main; "
         f"main({modules!a}, {script!a})"
     )
-    Coheriq.set_helper(domain, [sys.executable, "-c", code, "helper"])
+    native.set_helper(domain, [sys.executable, "-c", code, "helper"])
 
 
 def watch_package(module: str) -> None:
@@ -66,25 +65,4 @@ def watch_package(module: str) -> None:
     for name, loaded in list(sys.modules.items()):
         path = getattr(loaded, "__file__", None) if name.partition(".")[0] == top else None
         if isinstance(path, str):
-            Coheriq.watch_file(path)
-
-
-def main(modules: list[str], script: str | None) -> None:
-    """Runs in the helper."""
-    import contextlib
-    import runpy
-
-    from . import __main__ as command
-
-    arguments = sys.argv[1:]
-    with contextlib.redirect_stdout(sys.stderr):
-        for module in modules:
-            if module != "__main__":
-                importlib.import_module(module)
-                watch_package(module)
-            elif script is not None:
-                # As multiprocessing does, so that the script's guarded part does not run.
-                runpy.run_path(script, run_name="__mp_main__")
-                Coheriq.watch_file(script)
-
-    sys.exit(command.main(arguments))
+            native.watch_file(path)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from types import ModuleType
 from typing import Any
 
-from ._core import Coheriq, _
+from ._core import _, native
 from ._domain import AccelerationDomain, domains
 from ._errors import (
     CoheriqDomainNotFoundError,
@@ -23,7 +23,7 @@ def _domains_of(module: ModuleType) -> set[str]:
     held = {member.name for member in members if isinstance(member, AccelerationDomain)}
     if "__coheriq_domain__" in vars(module):
         return {vars(module)["__coheriq_domain__"]}
-    if module.__name__ in Coheriq.known_domains():
+    if module.__name__ in native.known_domains():
         return {module.__name__}
 
     def is_inside(name: str) -> bool:

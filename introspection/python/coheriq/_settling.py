@@ -7,11 +7,12 @@ cycle, but only among their own locks. So settling also takes one of importlib's
 """
 
 import importlib
+import os
 from collections.abc import Callable
 from typing import Any
 
-from ._core import Coheriq, _
-from ._errors import CoheriqDomainError, call
+from ._core import _, native
+from ._errors import CoheriqDomainError
 
 # These are not public, so do without them if they go.
 _machinery = getattr(importlib, "_bootstrap", None)
@@ -21,12 +22,13 @@ _deadlock: Any = getattr(_machinery, "_DeadlockError", ())
 
 def settle(function: Callable[..., Any], domain: str, name: str) -> Any:
     """Calls a function of the core that settles a domain, which must be one defined in Python."""
-    if _lock is None or Coheriq.active_engine(domain) is not None:
-        return call(function, domain, name)
+    if _lock is None or native.active_engine(domain) is not None:
+        return function(domain, name)
 
     try:
-        with _lock(f"<domain {domain}>"):
-            return call(function, domain, name)
+        # A forked child must not wait for a thread that only its parent has.
+        with _lock(f"<domain {domain} in process {os.getpid()}>"):
+            return function(domain, name)
     except _deadlock:
         message = _(
             "Domain “%s” was used while its own engine was being set up. An engine must not use "

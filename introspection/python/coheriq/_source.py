@@ -11,12 +11,11 @@ import os
 import sys
 from collections.abc import Iterator, Sequence
 from importlib.machinery import ModuleSpec, PathFinder
-from importlib.util import find_spec, module_from_spec
 from typing import Any
 
 from . import _helper
-from ._core import Coheriq
-from ._errors import printable, to_gerror
+from ._core import native
+from ._errors import printable
 
 
 class _PluginFinder:
@@ -41,6 +40,8 @@ def _find_in(folders: list[str], name: str) -> ModuleSpec | None:
 
 
 def _is_same_module(name: str, wanted: ModuleSpec) -> bool:
+    from importlib.util import find_spec
+
     spec = getattr(sys.modules[name], "__spec__", None) if name in sys.modules else find_spec(name)
     origin = spec.origin if spec is not None else None
     return os.path.realpath(origin or os.devnull) == os.path.realpath(wanted.origin or "")
@@ -58,6 +59,7 @@ def _name_in_folder(module: str, folder: str) -> str:
     if wanted is not None and not _is_same_module(top, wanted):
         # The name is taken, so the module goes into a package that stands for its folder.
         import hashlib
+        from importlib.util import module_from_spec
 
         package = f"_coheriq_plugins_{hashlib.sha256(os.fsencode(folder)).hexdigest()[:12]}"
         spec = ModuleSpec(package, None, is_package=True)
@@ -115,17 +117,19 @@ def _entry_points(group: str) -> Iterator[tuple[str, str, str, str | None]]:
             yield name, module, origin, metadata.get("Summary")
 
 
-class _Source(Coheriq.Source):  # type: ignore[misc]
-    def do_list_engines(self, domain: str, engines: Any) -> None:
+class _Source:
+    """The methods behind a `CoheriqSource`."""
+
+    def list_engines(self, domain: str) -> list[tuple[str | None, ...]]:
         # Measuring starts with a listing.
         _helper.announce(domain)
 
         group = f"coheriq.engines.{domain}"
-        if _may_have_entry_points(group):
-            for fields in _entry_points(group):
-                engines.append(Coheriq.EngineInfo.new(*(f and printable(f) for f in fields)))
+        if not _may_have_entry_points(group):
+            return []
+        return [tuple(f and printable(f) for f in fields) for fields in _entry_points(group)]
 
-    def do_load_module(self, module: str, folder: str | None) -> bool:
+    def load_module(self, module: str, folder: str | None) -> None:
         loading = _helper.loading
         outer = (loading.engine_or_plugin, loading.from_folder)
         loading.engine_or_plugin, loading.from_folder = True, folder is not None
@@ -135,14 +139,11 @@ class _Source(Coheriq.Source):  # type: ignore[misc]
             name = module if folder is None else _name_in_folder(module, folder)
             importlib.import_module(name)
             _helper.watch_package(name)
-        except BaseException as exception:
-            raise to_gerror(exception) from None
         finally:
             loading.engine_or_plugin, loading.from_folder = outer
-        return True
 
 
 @functools.cache
 def install() -> None:
     """Adds the source once, even if the package is reloaded."""
-    Coheriq.add_source(_Source(), "python3")
+    native.add_source(_Source())

@@ -8,7 +8,8 @@ from typing import Any
 
 from gi._gi import Direction, ObjectInfo, TypeTag
 
-from ._core import GObject, _
+from ._core import _
+from ._gi import GObject
 
 _RANGES = {
     getattr(TypeTag, f"{prefix}INT{bits}"): range(first, first + 2**bits)
@@ -65,6 +66,11 @@ def _describe(kind: Any) -> str:
     return str(kind.get_interface().get_name() if is_named else kind.get_tag_as_string())
 
 
+def _type_of(argument: Any) -> Any:
+    # PyGObject 3.52 renamed it.
+    return (getattr(argument, "get_type_info", None) or argument.get_type)()
+
+
 def _length_argument(kind: Any) -> int:
     if kind.get_tag() != TypeTag.ARRAY:
         return -1
@@ -77,14 +83,12 @@ class Results:
     def __init__(self, vfunc: Any) -> None:
         returned = vfunc.get_return_type()
         arguments = vfunc.get_arguments()
-        lengths = {
-            _length_argument(kind) for kind in (returned, *(a.get_type() for a in arguments))
-        }
+        lengths = {_length_argument(kind) for kind in (returned, *map(_type_of, arguments))}
 
         self.can_fail = bool(vfunc.can_throw_gerror())
         self._has_status = self.can_fail and returned.get_tag() == TypeTag.BOOLEAN
         self._kinds = [
-            (argument.get_type(), argument.may_be_null())
+            (_type_of(argument), argument.may_be_null())
             for i, argument in enumerate(arguments)
             if argument.get_direction() != Direction.IN and i not in lengths
         ]

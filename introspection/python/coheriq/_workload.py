@@ -6,8 +6,8 @@ import numbers
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
-from ._core import Coheriq, GLib, _
-from ._errors import CoheriqDomainError, CoheriqTypeError, to_gerror
+from ._core import _
+from ._errors import CoheriqDomainError, CoheriqTypeError
 
 Prepare = Callable[[int, int], Callable[[], object]]
 
@@ -39,32 +39,22 @@ def _flatten(value: Any) -> Iterator[float]:
         )
 
 
-class Workload(Coheriq.Workload):  # type: ignore[misc]
-    def __init__(self, prepare: Prepare, sizes: dict[int, list[int]], **properties: object) -> None:
-        super().__init__(**properties)
+class Workload:
+    """The methods behind a `CoheriqWorkload`."""
+
+    def __init__(self, prepare: Prepare, description: tuple[object, ...]) -> None:
+        # Its class, name, candidate and tolerance, and its quick, full and check sizes.
+        self.description = description
         self._prepare = prepare
         self._result: object = None
-        for panel, values in sizes.items():
-            self.set_sizes(panel, values)
 
-    def do_prepare(self, size: int, seed: int) -> bool:
-        try:
-            self._solve = self._prepare(size, seed)
-            if not callable(self._solve):
-                raise TypeError(_("A workload must return the function that solves its problem"))
-        except BaseException as exception:
-            raise to_gerror(exception) from None
-        return True
+    def prepare(self, size: int, seed: int) -> None:
+        self._solve = self._prepare(size, seed)
+        if not callable(self._solve):
+            raise TypeError(_("A workload must return the function that solves its problem"))
 
-    def do_run(self) -> bool:
-        try:
-            self._result = self._solve()
-        except BaseException as exception:
-            raise to_gerror(exception) from None
-        return True
+    def run(self) -> None:
+        self._result = self._solve()
 
-    def do_get_result(self) -> Any:
-        try:
-            return GLib.Bytes.new(array.array("d", _flatten(self._result)).tobytes())
-        except BaseException as exception:
-            raise to_gerror(exception) from None
+    def get_result(self) -> bytes:
+        return array.array("d", _flatten(self._result)).tobytes()

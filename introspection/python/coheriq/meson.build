@@ -7,19 +7,25 @@ package_sources = [
   '_classes.py',
   '_command.pyi',
   '_core.py',
-  '_dispatch.pyi',
   '_domain.py',
   '_engine.py',
   '_engine_class.py',
   '_errors.py',
+  '_gi.py',
+  '_glib.py',
   '_helper.py',
+  '_helper_main.py',
+  '_imports.py',
   '_kernels.pyi',
   '_lookup.py',
   '_names.py',
+  '_native.pyi',
   '_operands.py',
   '_origin.py',
   '_settling.py',
   '_source.py',
+  '_subclasses.py',
+  '_typelibs.py',
   '_vfuncs.py',
   '_workload.py',
   'kernels.py',
@@ -55,7 +61,20 @@ install_data(
 )
 
 foreach name, extension : {
-  '_dispatch': {'sources': files('../extension/dispatch.c', '../extension/forwarder.c'), 'dependency': coheriq_dep},
+  '_native': {
+    'sources': files(
+      '../extension/bridge.c',
+      '../extension/builders.c',
+      '../extension/forwarder.c',
+      '../extension/interrupt.c',
+      '../extension/native.c',
+      '../extension/registry.c',
+      '../extension/selection.c',
+      '../extension/source.c',
+      '../extension/workload.c',
+    ),
+    'dependency': coheriq_dep,
+  },
   '_kernels': {
     'sources': files(
       '../extension/buffer.c',

@@ -3,7 +3,7 @@
 /* What a marked function becomes: an object that passes for that function, and hands each call to
  * the implementation that won, without repacking the arguments. */
 
-#include "forwarder.h"
+#include "native.h"
 
 #include <stddef.h>
 
@@ -273,9 +273,9 @@ static PyMethodDef forwarder_methods[] = {
   { NULL },
 };
 
-PyTypeObject forwarder_type = {
+static PyTypeObject forwarder_type = {
   .ob_base = { PyObject_HEAD_INIT (NULL) 0 },
-  .tp_name = "coheriq._dispatch.Forwarder",
+  .tp_name = "coheriq._native.Forwarder",
   .tp_basicsize = sizeof (Forwarder),
   .tp_flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_HAVE_GC | Py_TPFLAGS_HAVE_VECTORCALL |
               Py_TPFLAGS_METHOD_DESCRIPTOR,
@@ -293,3 +293,9 @@ PyTypeObject forwarder_type = {
   .tp_getset = forwarder_properties,
   .tp_methods = forwarder_methods,
 };
+
+int
+forwarder_add_to (PyObject *module)
+{
+  return PyModule_AddType (module, &forwarder_type);
+}

@@ -5,8 +5,8 @@ from typing import Any
 
 from gi.module import get_introspection_module
 
-# It adds Python's source of engines, and the checks of `do_*` methods. It may be importing us.
-import coheriq  # noqa: F401
+# The package adds Python's source of engines, and this module checks `do_*` methods.
+import coheriq._subclasses  # noqa: F401
 
 __all__ = ["register_engine"]
 

@@ -1,0 +1,26 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""What a helper process runs: the modules that its parent had, and then the command."""
+
+import contextlib
+import importlib
+import runpy
+import sys
+
+from . import __main__ as command
+from ._core import native
+from ._helper import watch_package
+
+
+def main(modules: list[str], script: str | None) -> None:
+    arguments = sys.argv[1:]
+    with contextlib.redirect_stdout(sys.stderr):
+        for module in modules:
+            if module != "__main__":
+                importlib.import_module(module)
+                watch_package(module)
+            elif script is not None:
+                # As multiprocessing does, so that the script's guarded part does not run.
+                runpy.run_path(script, run_name="__mp_main__")
+                native.watch_file(script)
+
+    sys.exit(command.main(arguments))

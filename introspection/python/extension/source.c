@@ -1,0 +1,103 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* A CoheriqSource whose virtual functions are the methods of a Python object. */
+
+#include "native.h"
+
+#define PYTHON_TYPE_SOURCE (python_source_get_type ())
+G_DECLARE_FINAL_TYPE (CoheriqPythonSource, python_source, PYTHON, SOURCE, CoheriqSource)
+
+struct _CoheriqPythonSource
+{
+  CoheriqSource parent_instance;
+  /* Never released, since a source stays for the life of the process. */
+  PyObject *delegate;
+};
+
+G_DEFINE_FINAL_TYPE (CoheriqPythonSource, python_source, COHERIQ_TYPE_SOURCE)
+
+static void
+append_engines (PyObject *delegate, const char *domain, GListStore *engines)
+{
+  g_auto (Gil) gil = PyGILState_Ensure ();
+  g_autoptr (PyObject) rows = PyObject_CallMethod (delegate, "list_engines", "s", domain);
+
+  for (Py_ssize_t i = 0; rows != NULL && i < PyList_Size (rows); i++)
+    {
+      g_autoptr (CoheriqEngineInfo) info = NULL;
+      const char *name, *module, *origin, *description;
+
+      if (!PyArg_ParseTuple (PyList_GET_ITEM (rows, i), "sssz", &name, &module, &origin,
+                             &description))
+        break;
+
+      info = coheriq_engine_info_new (name, module, origin, description);
+      g_list_store_append (engines, info);
+    }
+
+  /* A listing cannot fail, so Ctrl-C is raised again once Python runs. */
+  if (PyErr_Occurred () && PyErr_ExceptionMatches (PyExc_KeyboardInterrupt))
+    {
+      PyErr_Clear ();
+      PyErr_SetInterrupt ();
+    }
+  else if (PyErr_Occurred ())
+    PyErr_WriteUnraisable (delegate);
+}
+
+static gboolean
+import_module (PyObject *delegate, const char *module, const char *folder, GError **error)
+{
+  g_auto (Gil) gil = PyGILState_Ensure ();
+  g_autoptr (PyObject) result = PyObject_CallMethod (delegate, "load_module", "sz", module, folder);
+
+  return result != NULL || bridge_catch (error);
+}
+
+/* A C library's exit handler may use a domain after the interpreter has gone. */
+static void
+python_source_list_engines (CoheriqSource *source, const char *domain, GListStore *engines)
+{
+  if (Py_IsInitialized ())
+    append_engines (PYTHON_SOURCE (source)->delegate, domain, engines);
+}
+
+static gboolean
+python_source_load_module (CoheriqSource *source,
+                           const char *module,
+                           const char *folder,
+                           GError **error)
+{
+  return Py_IsInitialized () &&
+         import_module (PYTHON_SOURCE (source)->delegate, module, folder, error);
+}
+
+static void
+python_source_class_init (CoheriqPythonSourceClass *klass)
+{
+  COHERIQ_SOURCE_CLASS (klass)->list_engines = python_source_list_engines;
+  COHERIQ_SOURCE_CLASS (klass)->load_module = python_source_load_module;
+}
+
+static void
+python_source_init (CoheriqPythonSource *self)
+{
+}
+
+static PyObject *
+add_source (PyObject *module, PyObject *delegate)
+{
+  g_autoptr (CoheriqPythonSource) source = g_object_new (PYTHON_TYPE_SOURCE, NULL);
+
+  source->delegate = Py_NewRef (delegate);
+  UNLOCKED (coheriq_add_source (COHERIQ_SOURCE (source), "python3"));
+  Py_RETURN_NONE;
+}
+
+int
+source_add_to (PyObject *module)
+{
+  static PyMethodDef functions[] = { { "add_source", add_source, METH_O }, { NULL } };
+
+  return PyModule_AddFunctions (module, functions);
+}
