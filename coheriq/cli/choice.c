@@ -70,16 +70,14 @@ choice_print (const Choice *self)
   g_print ("\n");
 }
 
+/* Adds the members `chosen` and `choice` to @report. */
 void
-choice_add_json (const Choice *self, JsonBuilder *json)
+choice_add_json (const Choice *self, json_t *report)
 {
-  output_json_add_string (json, "chosen", self->request);
-
-  json_builder_set_member_name (json, "choice");
-  json_builder_begin_object (json);
-  output_json_add_string (json, "reason", get_reason (self));
-  output_json_add_string (json, "passport", coheriq_passport_get_path (self->passport));
-  output_json_add_strings (json, "classes", (const char *const *) self->classes);
-  figures_add_json (self->ranking, json, "ranking");
-  json_builder_end_object (json);
+  json_object_update_new (
+      report, json_pack ("{so s{so so so so}}", "chosen", output_json_string (self->request),
+                         "choice", "reason", output_json_string (get_reason (self)), "passport",
+                         output_json_string (coheriq_passport_get_path (self->passport)), "classes",
+                         output_json_strings ((const char *const *) self->classes), "ranking",
+                         figures_to_json (self->ranking)));
 }

@@ -21,4 +21,4 @@ void choice_clear (Choice *self);
 
 void choice_print (const Choice *self);
 
-void choice_add_json (const Choice *self, JsonBuilder *json);
+void choice_add_json (const Choice *self, json_t *report);

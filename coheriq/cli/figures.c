@@ -6,7 +6,6 @@
 #include "output.h"
 
 #include <glib/gi18n-lib.h>
-#include <math.h>
 
 static void
 figure_free (gpointer data)
@@ -70,76 +69,42 @@ figure_format_time (double ms)
   return g_strdup_printf (_ ("%.3g s"), ms / 1e3);
 }
 
-static void
-add_count (JsonBuilder *json, const char *member, guint64 value)
+static json_t *
+figure_to_json (const Figure *figure)
 {
-  json_builder_set_member_name (json, member);
-  json_builder_add_int_value (json, (gint64) value);
-}
-
-static void
-add_number (JsonBuilder *json, const char *member, double value)
-{
-  char text[G_ASCII_DTOSTR_BUF_SIZE];
-
-  /* JSON-GLib would write 1e-08 as 1e-08.0. */
-  g_ascii_dtostr (text, sizeof text, value);
-  json_builder_set_member_name (json, member);
-  json_builder_add_double_value (json, strchr (text, 'e') != NULL && strchr (text, '.') == NULL
-                                           ? nextafter (value, 0)
-                                           : value);
-}
-
-void
-figure_add_json (const Figure *figure, JsonBuilder *json)
-{
-  json_builder_begin_object (json);
-  output_json_add_string (json, "engine", figure->engine);
-  output_json_add_string (json, "circuit", figure->circuit);
-  output_json_add_string (json, "request", figure->request);
+  json_t *row = json_pack ("{so so so}", "engine", output_json_string (figure->engine), "circuit",
+                           output_json_string (figure->circuit), "request",
+                           output_json_string (figure->request));
 
   if (figure->class_name != NULL)
-    {
-      output_json_add_string (json, "class", figure->class_name);
-      add_count (json, "size", figure->size);
-    }
-  if (figure->workload != NULL)
-    output_json_add_string (json, "workload", figure->workload);
+    json_object_update_new (
+        row, json_pack ("{ss sI}", "class", figure->class_name, "size", (json_int_t) figure->size));
 
-  output_json_add_string (json, "status", figure->status);
-  if (figure->reason != NULL)
-    output_json_add_string (json, "reason", figure->reason);
+  json_object_update_new (row, json_pack ("{ss* ss ss*}", "workload", figure->workload, "status",
+                                          figure->status, "reason", figure->reason));
 
   if (figure->ms > 0)
-    add_number (json, "ms", figure->ms);
+    json_object_set_new (row, "ms", json_real (figure->ms));
   if (figure->ms > 0 && figure->bytes > 0)
-    {
-      add_number (json, "spread", figure->spread);
-      add_count (json, "bytes", figure->bytes);
-    }
-
+    json_object_update_new (
+        row, json_pack ("{sf sI}", "spread", figure->spread, "bytes", (json_int_t) figure->bytes));
   if (figure->error > 0)
-    {
-      add_number (json, "error", figure->error);
-      add_number (json, "bound", figure->bound);
-    }
-
+    json_object_update_new (row,
+                            json_pack ("{sf sf}", "error", figure->error, "bound", figure->bound));
   if (figure->answered_by != NULL || figure->handed_on)
-    {
-      output_json_add_string (json, "answered_by", figure->answered_by);
-      json_builder_set_member_name (json, "handed_on");
-      json_builder_add_boolean_value (json, figure->handed_on);
-    }
+    json_object_update_new (row, json_pack ("{ss? sb}", "answered_by", figure->answered_by,
+                                            "handed_on", figure->handed_on));
 
-  json_builder_end_object (json);
+  return row;
 }
 
-void
-figures_add_json (GPtrArray *figures, JsonBuilder *json, const char *member)
+json_t *
+figures_to_json (GPtrArray *figures)
 {
-  json_builder_set_member_name (json, member);
-  json_builder_begin_array (json);
+  json_t *rows = json_array ();
+
   for (guint i = 0; i < figures->len; i++)
-    figure_add_json (figures->pdata[i], json);
-  json_builder_end_array (json);
+    json_array_append_new (rows, figure_to_json (figures->pdata[i]));
+
+  return rows;
 }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <coheriq/coheriq.h>
-#include <json-glib/json-glib.h>
+#include <jansson.h>
 
 /* The properties of a CoheriqMeasurement. */
 typedef struct
@@ -32,6 +32,4 @@ gboolean figure_is_ok (const Figure *figure);
 
 char *figure_format_time (double ms);
 
-void figure_add_json (const Figure *figure, JsonBuilder *json);
-
-void figures_add_json (GPtrArray *figures, JsonBuilder *json, const char *member);
+json_t *figures_to_json (GPtrArray *figures);

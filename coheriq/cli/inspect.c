@@ -119,68 +119,58 @@ count_circuits (Report *self)
   return self->circuits != NULL ? g_list_model_get_n_items (self->circuits) : 0;
 }
 
-static void
-add_circuit (JsonBuilder *json, CoheriqCircuit *circuit)
+static json_t *
+circuit_to_json (CoheriqCircuit *circuit)
 {
   static const char *const kinds[] = { "host", "device", "software" };
 
-  json_builder_begin_object (json);
-  json_builder_set_member_name (json, "index");
-  json_builder_add_int_value (json, coheriq_circuit_get_index (circuit));
-  output_json_add_string (json, "name", coheriq_circuit_get_name (circuit));
-  output_json_add_string (json, "kind", kinds[coheriq_circuit_get_kind (circuit)]);
-  output_json_add_string (json, "driver", coheriq_circuit_get_driver (circuit));
-  json_builder_end_object (json);
+  return json_pack ("{si so ss so}", "index", (int) coheriq_circuit_get_index (circuit), "name",
+                    output_json_string (coheriq_circuit_get_name (circuit)), "kind",
+                    kinds[coheriq_circuit_get_kind (circuit)], "driver",
+                    output_json_string (coheriq_circuit_get_driver (circuit)));
 }
 
 static void
 report_print_json (Report *self)
 {
-  g_autoptr (JsonBuilder) json = json_builder_new ();
+  CoheriqDomain *domain = COHERIQ_DOMAIN (self->head);
+  json_t *lineage = json_array ();
+  json_t *origins = json_object ();
+  json_t *candidates = json_object ();
+  json_t *circuits = json_array ();
+  json_t *report;
 
-  json_builder_begin_object (json);
-  output_json_add_string (json, "domain",
-                          coheriq_domain_get_domain_name (COHERIQ_DOMAIN (self->head)));
-  output_json_add_string (json, "version",
-                          coheriq_domain_get_domain_version (COHERIQ_DOMAIN (self->head)));
-  output_json_add_string (json, "engine", self->request);
-  if (self->choice.request != NULL)
-    choice_add_json (&self->choice, json);
-  json_builder_set_member_name (json, "available");
-  json_builder_add_boolean_value (json, self->obstacle == NULL);
-  output_json_add_string (json, "reason", self->obstacle != NULL ? self->obstacle->message : NULL);
-
-  json_builder_set_member_name (json, "lineage");
-  json_builder_begin_array (json);
   for (GList *link = self->lineage; link != NULL; link = link->next)
-    output_json_add_string (json, NULL, coheriq_engine_get_name (link->data));
-  json_builder_end_array (json);
+    {
+      const char *name = coheriq_engine_get_name (link->data);
 
-  json_builder_set_member_name (json, "origins");
-  json_builder_begin_object (json);
-  for (GList *link = self->lineage; link != NULL; link = link->next)
-    output_json_add_string (json, coheriq_engine_get_name (link->data), get_origin (link->data));
-  json_builder_end_object (json);
+      json_array_append_new (lineage, output_json_string (name));
+      json_object_set_new (origins, name, output_json_string (get_origin (link->data)));
+    }
 
-  json_builder_set_member_name (json, "candidates");
-  json_builder_begin_object (json);
   for (GStrv candidate = self->candidates; *candidate != NULL; candidate++)
-    output_json_add_string (json, *candidate, get_owner_name (self, *candidate));
-  json_builder_end_object (json);
+    json_object_set_new (candidates, *candidate,
+                         output_json_string (get_owner_name (self, *candidate)));
 
-  json_builder_set_member_name (json, "circuits");
-  json_builder_begin_array (json);
   for (guint i = 0; i < count_circuits (self); i++)
     {
       g_autoptr (CoheriqCircuit) circuit = g_list_model_get_item (self->circuits, i);
 
-      add_circuit (json, circuit);
+      json_array_append_new (circuits, circuit_to_json (circuit));
     }
-  json_builder_end_array (json);
 
-  output_json_add_strings (json, "warnings", (const char *const *) self->warnings);
-  json_builder_end_object (json);
-  output_json_print (json);
+  report =
+      json_pack ("{so so so sb so so so so so so}", "domain",
+                 output_json_string (coheriq_domain_get_domain_name (domain)), "version",
+                 output_json_string (coheriq_domain_get_domain_version (domain)), "engine",
+                 output_json_string (self->request), "available", self->obstacle == NULL, "reason",
+                 output_json_string (self->obstacle != NULL ? self->obstacle->message : NULL),
+                 "lineage", lineage, "origins", origins, "candidates", candidates, "circuits",
+                 circuits, "warnings", output_json_strings ((const char *const *) self->warnings));
+  if (self->choice.request != NULL)
+    choice_add_json (&self->choice, report);
+
+  output_json_print (report);
 }
 
 static void

@@ -19,37 +19,32 @@ get_status (CoheriqEngineInfo *info)
   return coheriq_engine_info_get_problem (info) != NULL ? "broken" : "ok";
 }
 
-static void
-add_engine (JsonBuilder *json, CoheriqEngineInfo *info)
+static json_t *
+engine_to_json (CoheriqEngineInfo *info)
 {
-  json_builder_begin_object (json);
-  output_json_add_string (json, "name", coheriq_engine_info_get_name (info));
-  output_json_add_string (json, "status", get_status (info));
-  output_json_add_string (json, "reason", coheriq_engine_info_get_problem (info));
-  output_json_add_string (json, "description", coheriq_engine_info_get_description (info));
-  output_json_add_strings (json, "bases", coheriq_engine_info_get_bases (info));
-  output_json_add_string (json, "origin", coheriq_engine_info_get_origin (info));
-  json_builder_end_object (json);
+  return json_pack ("{so ss so so so so}", "name",
+                    output_json_string (coheriq_engine_info_get_name (info)), "status",
+                    get_status (info), "reason",
+                    output_json_string (coheriq_engine_info_get_problem (info)), "description",
+                    output_json_string (coheriq_engine_info_get_description (info)), "bases",
+                    output_json_strings (coheriq_engine_info_get_bases (info)), "origin",
+                    output_json_string (coheriq_engine_info_get_origin (info)));
 }
 
-static void
-add_domain (JsonBuilder *json, const char *domain, GListModel *engines, const GError *error)
+static json_t *
+domain_to_json (const char *domain, GListModel *engines, const GError *error)
 {
-  json_builder_begin_object (json);
-  output_json_add_string (json, "name", domain);
-  output_json_add_string (json, "reason", error != NULL ? error->message : NULL);
-  json_builder_set_member_name (json, "engines");
-  json_builder_begin_array (json);
+  json_t *rows = json_array ();
 
   for (guint i = 0; engines != NULL && i < g_list_model_get_n_items (engines); i++)
     {
       g_autoptr (CoheriqEngineInfo) info = g_list_model_get_item (engines, i);
 
-      add_engine (json, info);
+      json_array_append_new (rows, engine_to_json (info));
     }
 
-  json_builder_end_array (json);
-  json_builder_end_object (json);
+  return json_pack ("{so so so}", "name", output_json_string (domain), "reason",
+                    output_json_string (error != NULL ? error->message : NULL), "engines", rows);
 }
 
 static void
@@ -102,17 +97,13 @@ command_list (int argc, char **argv)
     { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_ ("Report in JSON"), NULL },
     G_OPTION_ENTRY_NULL,
   };
-  g_autoptr (JsonBuilder) json = json_builder_new ();
+  json_auto_t *rows = json_array ();
   g_auto (GStrv) domains = NULL;
 
   if (!command_parse (&argc, &argv, entries, 0, 1))
     return EXIT_USAGE;
 
   domains = argc > 1 ? g_strdupv ((char *[]){ argv[1], NULL }) : coheriq_known_domains ();
-
-  json_builder_begin_object (json);
-  json_builder_set_member_name (json, "domains");
-  json_builder_begin_array (json);
 
   for (gsize i = 0; domains[i] != NULL; i++)
     {
@@ -124,16 +115,13 @@ command_list (int argc, char **argv)
         return command_fail (error);
 
       if (as_json)
-        add_domain (json, domains[i], engines, error);
+        json_array_append_new (rows, domain_to_json (domains[i], engines, error));
       else
         print_domain (domains[i], engines, error);
     }
 
-  json_builder_end_array (json);
-  json_builder_end_object (json);
-
   if (as_json)
-    output_json_print (json);
+    output_json_print (json_pack ("{sO}", "domains", rows));
   else if (domains[0] == NULL)
     output_line (_ ("No domains are installed."));
 

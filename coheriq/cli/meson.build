@@ -19,10 +19,10 @@ command_library = static_library(
   '../core/coheriq-names.c',
   gnome.compile_resources('new-resources', 'new.gresource.xml', source_dir: 'templates', c_name: 'coheriq_new', extra_args: '--internal'),
   include_directories: private_include,
-  dependencies: [coheriq_dep, json_dep, m_dep],
+  dependencies: [coheriq_dep, jansson_dep, m_dep],
   gnu_symbol_visibility: 'hidden',
 )
-command_dep = declare_dependency(link_with: command_library, dependencies: [coheriq_dep, json_dep])
+command_dep = declare_dependency(link_with: command_library, dependencies: [coheriq_dep, jansson_dep])
 
 libdir_from_bindir = run_command(relative_path, libdir, get_option('prefix') / get_option('bindir'), check: true).stdout()
 coheriq_command = executable(

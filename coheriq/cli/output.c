@@ -48,9 +48,9 @@ output_line (const char *format, ...)
   g_print ("%s\n", g_strchomp (safe));
 }
 
-/* Returns @text with spaces after it, to fill @width columns. */
-char *
-output_pad (const char *text, gsize width)
+/* Returns how many columns of a terminal @text takes, once it is sanitized. */
+gsize
+output_count_columns (const char *text)
 {
   g_autofree char *safe = output_sanitize (text, FALSE);
   gsize used = 0;
@@ -59,48 +59,46 @@ output_pad (const char *text, gsize width)
     if (!g_unichar_iszerowidth (g_utf8_get_char (c)))
       used += g_unichar_iswide (g_utf8_get_char (c)) ? 2 : 1;
 
+  return used;
+}
+
+/* Returns @text with spaces after it, to fill @width columns. */
+char *
+output_pad (const char *text, gsize width)
+{
+  g_autofree char *safe = output_sanitize (text, FALSE);
+  gsize used = output_count_columns (text);
+
   return g_strdup_printf ("%s%*s", safe, (int) (width - MIN (used, width)), "");
 }
 
-/* Adds a string, or null, to an object as @member, or to an array if that is NULL. */
-void
-output_json_add_string (JsonBuilder *json, const char *member, const char *value)
+/* Returns a new string for any bytes, and null for NULL. */
+json_t *
+output_json_string (const char *text)
 {
-  g_autofree char *valid = value != NULL ? g_utf8_make_valid (value, -1) : NULL;
+  g_autofree char *valid = text != NULL ? g_utf8_make_valid (text, -1) : NULL;
 
-  if (member != NULL)
-    json_builder_set_member_name (json, member);
-
-  if (valid != NULL)
-    json_builder_add_string_value (json, valid);
-  else
-    json_builder_add_null_value (json);
+  return valid != NULL ? json_string (valid) : json_null ();
 }
 
-void
-output_json_add_strings (JsonBuilder *json, const char *member, const char *const *values)
+json_t *
+output_json_strings (const char *const *texts)
 {
-  json_builder_set_member_name (json, member);
-  json_builder_begin_array (json);
-  for (; *values != NULL; values++)
-    output_json_add_string (json, NULL, *values);
-  json_builder_end_array (json);
+  json_t *array = json_array ();
+
+  for (; texts != NULL && *texts != NULL; texts++)
+    json_array_append_new (array, output_json_string (*texts));
+
+  return array;
 }
 
+/* Takes over @report. JSON is UTF-8 in every locale, so this avoids g_print (), which converts. */
 void
-output_json_print (JsonBuilder *json)
+output_json_print (json_t *report)
 {
-  g_autoptr (JsonNode) root = json_builder_get_root (json);
-  g_autofree char *text = json_to_string (root, TRUE);
-
-  /* JSON is UTF-8 in every locale, so g_print () must not convert it. JSON-GLib leaves the control
-   * character 0x1f as it is, which JSON forbids. */
-  for (const char *c = text; *c != '\0'; c++)
-    if (*c == '\x1f')
-      (void) fputs ("\\u001f", stdout);
-    else
-      putchar (*c);
+  json_dumpf (report, stdout, JSON_INDENT (2));
   putchar ('\n');
+  json_decref (report);
 }
 
 /* Sends standard output to standard error until output_restore (), so that what a plugin prints

@@ -2,19 +2,22 @@
 
 #pragma once
 
-#include <json-glib/json-glib.h>
+#include <glib.h>
+#include <jansson.h>
 
 char *output_sanitize (const char *text, gboolean keep_lines);
 
 void output_line (const char *format, ...) G_GNUC_PRINTF (1, 2);
 
+gsize output_count_columns (const char *text);
+
 char *output_pad (const char *text, gsize width);
 
-void output_json_add_string (JsonBuilder *json, const char *member, const char *value);
+json_t *output_json_string (const char *text);
 
-void output_json_add_strings (JsonBuilder *json, const char *member, const char *const *values);
+json_t *output_json_strings (const char *const *texts);
 
-void output_json_print (JsonBuilder *json);
+void output_json_print (json_t *report);
 
 void output_divert (void);
 

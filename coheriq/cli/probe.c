@@ -17,27 +17,16 @@ is_transfer (const Figure *row)
 }
 
 static void
-add_rows (JsonBuilder *json, const char *member, GPtrArray *rows, gboolean wants_transfers)
-{
-  json_builder_set_member_name (json, member);
-  json_builder_begin_array (json);
-  for (guint i = 0; i < rows->len; i++)
-    if (is_transfer (rows->pdata[i]) == wants_transfers)
-      figure_add_json (rows->pdata[i], json);
-  json_builder_end_array (json);
-}
-
-static void
 print_json (GPtrArray *rows, const char *chosen)
 {
-  g_autoptr (JsonBuilder) json = json_builder_new ();
+  g_autoptr (GPtrArray) kernels = g_ptr_array_new ();
+  g_autoptr (GPtrArray) transfers = g_ptr_array_new ();
 
-  json_builder_begin_object (json);
-  add_rows (json, "rows", rows, FALSE);
-  add_rows (json, "transfers", rows, TRUE);
-  output_json_add_string (json, "chosen", chosen);
-  json_builder_end_object (json);
-  output_json_print (json);
+  for (guint i = 0; i < rows->len; i++)
+    g_ptr_array_add (is_transfer (rows->pdata[i]) ? transfers : kernels, rows->pdata[i]);
+
+  output_json_print (json_pack ("{so so ss}", "rows", figures_to_json (kernels), "transfers",
+                                figures_to_json (transfers), "chosen", chosen));
 }
 
 static void

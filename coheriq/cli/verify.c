@@ -13,17 +13,9 @@
 static void
 print_json (const char *domain, const char *engine, GPtrArray *checks, GPtrArray *misses)
 {
-  g_autoptr (JsonBuilder) json = json_builder_new ();
-
-  json_builder_begin_object (json);
-  output_json_add_string (json, "domain", domain);
-  output_json_add_string (json, "engine", engine);
-  json_builder_set_member_name (json, "ok");
-  json_builder_add_boolean_value (json, misses->len == 0);
-  figures_add_json (misses, json, "misses");
-  figures_add_json (checks, json, "checks");
-  json_builder_end_object (json);
-  output_json_print (json);
+  output_json_print (json_pack ("{so so sb so so}", "domain", output_json_string (domain), "engine",
+                                output_json_string (engine), "ok", misses->len == 0, "misses",
+                                figures_to_json (misses), "checks", figures_to_json (checks)));
 }
 
 static void
