@@ -44,11 +44,12 @@ threads_dep = dependency('threads')
 dl_dep = dependency('dl')
 m_dep = cc.find_library('m', required: false)
 
+# Only the tests that play a host link libpeas. The library looks for it when it runs.
 peas_names = {'auto': ['libpeas-2', 'libpeas-1.0'], '1': ['libpeas-1.0'], '2': ['libpeas-2']}
-peas_dep = disabler()
+peas_dep = dependency('', required: false)
 foreach name : peas_names[get_option('libpeas')]
   if not peas_dep.found()
-    peas_dep = dependency(name, required: name == peas_names[get_option('libpeas')][-1])
+    peas_dep = dependency(name, required: false)
   endif
 endforeach
 
@@ -86,4 +87,4 @@ if get_option('tests') and not meson.is_subproject()
   subdir('tests')
 endif
 
-summary({'libpeas': peas_dep.version(), 'engines': built_engines, 'introspection': have_introspection}, list_sep: ', ')
+summary({'engines': built_engines, 'introspection': have_introspection}, list_sep: ', ')

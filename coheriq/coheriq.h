@@ -13,6 +13,7 @@
 #include <coheriq/core/coheriq-engine-macros.h>
 #include <coheriq/core/coheriq-engine.h>
 #include <coheriq/core/coheriq-error.h>
+#include <coheriq/core/coheriq-plugin.h>
 #include <coheriq/core/coheriq-source.h>
 #include <coheriq/core/coheriq-version.h>
 #include <coheriq/select/coheriq-cpus.h>

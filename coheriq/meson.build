@@ -2,6 +2,8 @@ relative_path = [python, '-c', 'import os, sys; print(os.path.relpath(*sys.argv[
 localedir_from_libdir = run_command(relative_path, get_option('prefix') / get_option('localedir'), libdir, check: true).stdout()
 bindir_from_libdir = run_command(relative_path, get_option('prefix') / get_option('bindir'), libdir, check: true).stdout()
 
+stub_from_libdir = 'coheriq-1' / 'libcoheriq-stub.so'
+
 config = configuration_data()
 config.set_quoted('COHERIQ_VERSION', meson.project_version())
 config.set_quoted('COHERIQ_KERNELS_DOMAIN_VERSION', kernels_domain_version)
@@ -9,8 +11,8 @@ config.set_quoted('COHERIQ_LIBDIR', libdir)
 config.set_quoted('COHERIQ_BINDIR_FROM_LIBDIR', bindir_from_libdir)
 config.set_quoted('COHERIQ_LOCALEDIR_FROM_LIBDIR', localedir_from_libdir)
 config.set_quoted('COHERIQ_ENGINES_SUBDIR', engines_subdir)
-config.set('COHERIQ_PEAS_VERSION', peas_dep.version().split('.')[0].to_int())
-config.set_quoted('COHERIQ_PEAS_LIBDIR', peas_dep.get_variable('libdir', default_value: libdir))
+config.set_quoted('COHERIQ_STUB_FROM_LIBDIR', stub_from_libdir)
+config.set('COHERIQ_PEAS_VERSION', get_option('libpeas') == 'auto' ? 0 : get_option('libpeas').to_int())
 config.set_quoted('G_LOG_DOMAIN', 'Coheriq')
 configure_file(output: 'config.h', configuration: config)
 
@@ -33,7 +35,7 @@ library_options = {
   'install_rpath': '$ORIGIN',
 }
 
-coheriq_dependencies = [gio_dep, gmodule_dep, json_dep, peas_dep, threads_dep, dl_dep, m_dep]
+coheriq_dependencies = [gio_dep, gmodule_dep, json_dep, threads_dep, dl_dep, m_dep]
 libcoheriq = shared_library(
   'coheriq-1',
   core_sources + select_sources,
@@ -44,7 +46,7 @@ coheriq_dep = declare_dependency(
   link_with: libcoheriq,
   include_directories: public_include,
   dependencies: gio_dep,
-  variables: {'enginesdir': libdir / engines_subdir},
+  variables: {'enginesdir': libdir / engines_subdir, 'stub': libdir / stub_from_libdir},
 )
 
 libcoheriq_kernels = shared_library(
@@ -72,8 +74,8 @@ pkgconfig.generate(
   subdirs: 'coheriq-1',
   requires: gio_dep,
   # Meson reads girdir when it scans a library that depends on this one.
-  variables: {'enginesdir': '${libdir}' / engines_subdir, 'girdir': '${prefix}' / get_option('datadir') / 'gir-1.0'},
-  uninstalled_variables: {'enginesdir': build_engines_dir, 'girdir': meson.project_build_root() / 'introspection'},
+  variables: {'enginesdir': '${libdir}' / engines_subdir, 'stub': '${libdir}' / stub_from_libdir, 'girdir': '${prefix}' / get_option('datadir') / 'gir-1.0'},
+  uninstalled_variables: {'enginesdir': build_engines_dir, 'stub': meson.current_build_dir() / stub_from_libdir, 'girdir': meson.project_build_root() / 'introspection'},
 )
 pkgconfig.generate(
   libcoheriq_kernels,
@@ -84,4 +86,5 @@ pkgconfig.generate(
   requires: libcoheriq,
 )
 
+subdir('stub')
 subdir('cli')

@@ -28,7 +28,7 @@ engine_module_options = {
   'install_rpath': '$ORIGIN/../../..',
 }
 engine_plugin_options = {
-  'configuration': {'DOMAIN_VERSION': kernels_domain_version},
+  'configuration': {'DOMAIN_VERSION': kernels_domain_version, 'VERSION': meson.project_version()},
   'install_dir': engine_install_dir,
 }
 built_engines = []

@@ -8,6 +8,7 @@
 #include "coheriq-engine-info-private.h"
 #include "coheriq-limits-private.h"
 #include "coheriq-names-private.h"
+#include "coheriq-paths-private.h"
 #include "coheriq-plugin-file-private.h"
 #include "coheriq-source-private.h"
 
@@ -21,7 +22,12 @@ leads_to (const CoheriqEngineInfo *found, const CoheriqEngineInfo *loaded)
   if (found->source != NULL && loaded->origin == NULL)
     return TRUE;
 
-  return found->origin != NULL && g_strcmp0 (found->origin, loaded->origin) == 0;
+  if (found->origin == NULL || loaded->origin == NULL)
+    return FALSE;
+
+  /* A host's PeasEngine may know the same file by another path. */
+  return g_str_equal (found->origin, loaded->origin) ||
+         coheriq_is_same_file (found->origin, loaded->origin);
 }
 
 static void

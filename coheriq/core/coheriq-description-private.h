@@ -9,11 +9,14 @@ typedef struct
 {
   char *name;
   char *path;
+  GKeyFile *keys;
   char *version;
   char *library;
   char *type_function;
   char *python_module;
 } CoheriqDescription;
+
+CoheriqDescription *coheriq_description_peek (const char *name);
 
 CoheriqDescription *coheriq_description_find (const char *name, GError **error);
 
@@ -21,6 +24,6 @@ gboolean coheriq_description_load (const CoheriqDescription *self, GError **erro
 
 void coheriq_description_free (CoheriqDescription *self);
 
-void coheriq_descriptions_add_names (GHashTable *names);
+GStrv coheriq_list_domain_names (void);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CoheriqDescription, coheriq_description_free)

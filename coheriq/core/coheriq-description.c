@@ -5,25 +5,26 @@
 #include "config.h"
 
 #include "coheriq-description-private.h"
-#include "coheriq-discovery.h"
 #include "coheriq-domain.h"
 #include "coheriq-key-file-private.h"
 #include "coheriq-names-private.h"
 #include "coheriq-paths-private.h"
 #include "coheriq-registry-private.h"
+#include "coheriq-search-path-private.h"
 #include "coheriq-source-private.h"
 #include "coheriq-versions-private.h"
 
 #include <dlfcn.h>
 #include <glib/gi18n-lib.h>
 
-#define GROUP "Domain"
+#define GROUP COHERIQ_DOMAIN_GROUP
 
 void
 coheriq_description_free (CoheriqDescription *self)
 {
   g_free (self->name);
   g_free (self->path);
+  g_clear_pointer (&self->keys, g_key_file_unref);
   g_free (self->version);
   g_free (self->library);
   g_free (self->type_function);
@@ -43,7 +44,7 @@ static char *
 find_path (const char *name)
 {
   g_autofree char *file_name = coheriq_name_to_file_name (name);
-  g_auto (GStrv) roots = coheriq_get_search_path ();
+  g_auto (GStrv) roots = coheriq_get_search_path (NULL);
   char *path = NULL;
 
   for (gsize i = 0; roots[i] != NULL && path == NULL; i++)
@@ -55,8 +56,9 @@ find_path (const char *name)
 static gboolean
 read_keys (CoheriqDescription *self, GError **error)
 {
-  g_autoptr (GKeyFile) keys = coheriq_key_file_read (self->path, GROUP, error);
+  GKeyFile *keys = coheriq_key_file_read (self->path, GROUP, error);
 
+  self->keys = keys;
   if (keys == NULL || !coheriq_key_file_get_text (keys, GROUP, "Version", &self->version, error) ||
       !coheriq_key_file_get_text (keys, GROUP, "Library", &self->library, error) ||
       !coheriq_key_file_get_text (keys, GROUP, "Type-Function", &self->type_function, error) ||
@@ -83,6 +85,19 @@ set_load_error (const CoheriqDescription *self, const GError *cause, GError **er
                self->name, path, message);
 }
 
+/* Returns NULL, and no error, if there is no description or it cannot be read. */
+CoheriqDescription *
+coheriq_description_peek (const char *name)
+{
+  g_autoptr (CoheriqDescription) self = g_new0 (CoheriqDescription, 1);
+
+  self->name = g_strdup (name);
+  if (coheriq_name_check_unreserved (name, COHERIQ_ERROR_DOMAIN, NULL))
+    self->path = find_path (name);
+
+  return self->path != NULL && read_keys (self, NULL) ? g_steal_pointer (&self) : NULL;
+}
+
 CoheriqDescription *
 coheriq_description_find (const char *name, GError **error)
 {
@@ -94,7 +109,7 @@ coheriq_description_find (const char *name, GError **error)
 
   if (self->path == NULL)
     {
-      g_auto (GStrv) known = coheriq_known_domains ();
+      g_auto (GStrv) known = coheriq_list_domain_names ();
       g_autofree char *shown = coheriq_name_for_display (name);
       g_autofree char *offer = coheriq_names_offer ((const char *const *) known, shown);
 
@@ -186,11 +201,15 @@ coheriq_description_load (const CoheriqDescription *self, GError **error)
   return FALSE;
 }
 
-/* Adds to the set @names a copy of the name of each domain that has a description. */
-void
-coheriq_descriptions_add_names (GHashTable *names)
+/* Returns the sorted names of the domains in the registry, with a description, or of a source. */
+GStrv
+coheriq_list_domain_names (void)
 {
-  g_auto (GStrv) roots = coheriq_get_search_path ();
+  g_autoptr (GHashTable) names = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_auto (GStrv) roots = coheriq_get_search_path (NULL);
+
+  coheriq_registry_add_domain_names (names);
+  coheriq_sources_add_domain_names (names);
 
   for (gsize i = 0; roots[i] != NULL; i++)
     {
@@ -205,4 +224,6 @@ coheriq_descriptions_add_names (GHashTable *names)
             g_hash_table_add (names, g_steal_pointer (&name));
         }
     }
+
+  return coheriq_names_sort (names, NULL);
 }

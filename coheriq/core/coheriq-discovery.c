@@ -6,8 +6,12 @@
 
 #include "coheriq-description-private.h"
 #include "coheriq-discovery.h"
+#include "coheriq-engine-info-private.h"
 #include "coheriq-loader-private.h"
 #include "coheriq-names-private.h"
+#include "coheriq-paths-private.h"
+#include "coheriq-plugin-file-private.h"
+#include "coheriq-search-path-private.h"
 #include "coheriq-source-private.h"
 
 #include <glib/gi18n-lib.h>
@@ -15,8 +19,8 @@
 /**
  * coheriq_known_domains:
  *
- * Lists the domains that the process has defined, and those with a description file on the search
- * path.
+ * Lists the domains that the process has defined, those with a description file on the search path,
+ * and those for which a [class@Source] has engines.
  *
  * Returns: (transfer full): their names, sorted
  *
@@ -25,18 +29,24 @@
 GStrv
 coheriq_known_domains (void)
 {
+  return coheriq_list_domain_names ();
+}
+
+static gboolean
+is_known_to_a_source (const char *domain)
+{
   g_autoptr (GHashTable) names = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
 
-  coheriq_registry_add_domain_names (names);
-  coheriq_descriptions_add_names (names);
+  coheriq_sources_add_domain_names (names);
 
-  return coheriq_names_sort (names, NULL);
+  return g_hash_table_contains (names, domain);
 }
 
 static CoheriqCatalog *
 scan (const char *name, GError **error)
 {
   g_autoptr (CoheriqDescription) description = NULL;
+  g_autoptr (GError) cause = NULL;
   CoheriqDomainRecord *domain;
 
   if (coheriq_registry_has_domain (name))
@@ -45,9 +55,16 @@ scan (const char *name, GError **error)
       return domain != NULL ? coheriq_catalog_new (name, domain->version, domain) : NULL;
     }
 
-  description = coheriq_description_find (name, error);
+  description = coheriq_description_find (name, &cause);
+  if (g_error_matches (cause, COHERIQ_ERROR, COHERIQ_ERROR_DOMAIN_NOT_FOUND) &&
+      is_known_to_a_source (name))
+    return coheriq_catalog_new (name, COHERIQ_VERSION_UNKNOWN, NULL);
+
   if (description == NULL)
-    return NULL;
+    {
+      g_propagate_error (error, g_steal_pointer (&cause));
+      return NULL;
+    }
 
   /* Loading this domain would bring in Python's source, so its engines are installed too. If that
    * fails, the plugin files are still worth listing. */
@@ -96,6 +113,8 @@ GListModel *
 coheriq_list_engines (const char *domain, GError **error)
 {
   g_autoptr (CoheriqCatalog) catalog = NULL;
+  g_autoptr (CoheriqDescription) description = NULL;
+  CoheriqEngineInfo *reference;
   GListStore *store;
 
   g_return_val_if_fail (domain != NULL, NULL);
@@ -103,6 +122,12 @@ coheriq_list_engines (const char *domain, GError **error)
   catalog = scan (domain, error);
   if (catalog == NULL)
     return NULL;
+
+  /* The catalog made its own entry for the reference, so no other thread has it. */
+  reference = catalog->infos->pdata[0];
+  description = coheriq_description_peek (domain);
+  if (description != NULL)
+    reference->domain_keys = g_steal_pointer (&description->keys);
 
   store = g_list_store_new (COHERIQ_TYPE_ENGINE_INFO);
   g_list_store_splice (store, 0, 0, catalog->infos->pdata, catalog->infos->len);
@@ -139,4 +164,79 @@ coheriq_get_engine_variable (const char *domain, GError **error)
         domain);
 
   return g_strdup (record->variable);
+}
+
+/**
+ * coheriq_add_search_path:
+ * @folder: (type filename): a folder that holds one folder for each domain
+ *
+ * Adds a folder to the search path, for the life of the process. It comes after the entries of
+ * `COHERIQ_PLUGIN_PATH` and the folders added earlier, and before the user's folder. A relative
+ * path is taken from the current folder, now.
+ *
+ * The helper processes that verify and time engines search it too. Other children do not.
+ *
+ * Since: 1.1
+ */
+void
+coheriq_add_search_path (const char *folder)
+{
+  g_return_if_fail (folder != NULL && *folder != '\0');
+
+  coheriq_search_path_add_folder (folder);
+}
+
+/**
+ * coheriq_check_name:
+ * @name: any bytes
+ * @error: return location for the reason
+ *
+ * Checks that a domain or an engine could have @name. It may be taken all the same.
+ *
+ * Returns: whether it could
+ *
+ * Since: 1.1
+ */
+gboolean
+coheriq_check_name (const char *name, GError **error)
+{
+  g_return_val_if_fail (name != NULL, FALSE);
+
+  return coheriq_name_check_unreserved (name, COHERIQ_ERROR_DOMAIN, error);
+}
+
+/**
+ * coheriq_get_folder_name:
+ * @domain: a domain's name
+ *
+ * Gets the name of a domain's folder on the search path. Its description has the same name,
+ * followed by `.domain`.
+ *
+ * Returns: (transfer full): @domain, with `/`, `%` and a leading `.` escaped as in a URI
+ *
+ * Since: 1.1
+ */
+char *
+coheriq_get_folder_name (const char *domain)
+{
+  g_return_val_if_fail (domain != NULL, NULL);
+
+  return coheriq_name_to_file_name (domain);
+}
+
+/**
+ * coheriq_get_cache_folder:
+ *
+ * Gets the folder in which Coheriq and its engines keep what they can work out again, such as
+ * measurements and plans: `coheriq` in the user's cache folder. It is not created.
+ *
+ * Returns: (transfer full) (nullable) (type filename): an absolute path, or %NULL in a setuid
+ * program or if the user has no home
+ *
+ * Since: 1.1
+ */
+char *
+coheriq_get_cache_folder (void)
+{
+  return coheriq_build_user_folder (g_get_user_cache_dir, ".cache", "coheriq");
 }

@@ -10,6 +10,7 @@
 #include "coheriq-limits-private.h"
 #include "coheriq-loader-private.h"
 #include "coheriq-names-private.h"
+#include "coheriq-source-private.h"
 #include "coheriq-versions-private.h"
 
 #include <glib/gi18n-lib.h>
@@ -32,6 +33,7 @@ struct _CoheriqEngineBuilder
   GObject parent_instance;
   CoheriqEngineRecord *record;
   GPtrArray *base_names;
+  GStrvBuilder *warnings;
   gboolean is_materialized;
 
   /* The engine's class: a given one, or one to derive with these functions. */
@@ -50,6 +52,7 @@ coheriq_engine_builder_finalize (GObject *object)
   if (self->record != NULL && !self->is_materialized)
     coheriq_registry_release_engine (self->record);
   g_ptr_array_unref (self->base_names);
+  g_strv_builder_unref (self->warnings);
 
   G_OBJECT_CLASS (coheriq_engine_builder_parent_class)->finalize (object);
 }
@@ -64,6 +67,7 @@ static void
 coheriq_engine_builder_init (CoheriqEngineBuilder *self)
 {
   self->base_names = g_ptr_array_new_with_free_func (g_free);
+  self->warnings = g_strv_builder_new ();
   self->given_type = G_TYPE_NONE;
 }
 
@@ -277,6 +281,25 @@ coheriq_engine_builder_add_override (CoheriqEngineBuilder *self,
 }
 
 /**
+ * coheriq_engine_builder_add_warning:
+ * @self: a builder that is not materialized
+ * @message: what is amiss with the engine, for people
+ *
+ * Records a warning for [method@EngineInfo.get_warnings], which `coheriq inspect` shows. Nothing is
+ * logged: a binding warns in its own language's way.
+ *
+ * Since: 1.1
+ */
+void
+coheriq_engine_builder_add_warning (CoheriqEngineBuilder *self, const char *message)
+{
+  g_return_if_fail (is_builder (self) && !self->is_materialized);
+  g_return_if_fail (message != NULL);
+
+  g_strv_builder_add (self->warnings, message);
+}
+
+/**
  * coheriq_engine_builder_set_hook:
  * @self: a builder that is not materialized
  * @stage: a step of activation
@@ -427,6 +450,31 @@ apply_class_overrides (CoheriqEngineRecord *engine, GError **error)
   return TRUE;
 }
 
+/* The binding keeps the functions of named candidates, and a C plugin cannot give it one. */
+static void
+warn_of_empty_overrides (CoheriqEngineBuilder *self)
+{
+  const CoheriqEngineRecord *engine = self->record;
+  const GPtrArray *candidates = engine->domain->candidates;
+
+  for (guint i = 0; i < candidates->len; i++)
+    {
+      const CoheriqCandidate *candidate = candidates->pdata[i];
+      g_autofree char *message = NULL;
+
+      if (candidate->class_offset != 0 || !g_hash_table_contains (engine->declared, candidate))
+        continue;
+
+      message = g_strdup_printf (
+          _ ("Engine “%s” is a C plugin and claims “%s”, which only code in the language of domain "
+             "“%s” can override. Calling it will fail: write that override in the domain’s "
+             "language"),
+          engine->name, candidate->name, engine->domain->name);
+      g_warning ("%s", message);
+      g_strv_builder_add (self->warnings, message);
+    }
+}
+
 /**
  * coheriq_engine_builder_materialize:
  * @self: a builder
@@ -476,6 +524,10 @@ coheriq_engine_builder_materialize (CoheriqEngineBuilder *self, GError **error)
   if (!apply_class_overrides (engine, error))
     return FALSE;
 
+  if (info->library != NULL && coheriq_sources_claim_domain (engine->domain->name))
+    warn_of_empty_overrides (self);
+
+  info->warnings = g_strv_builder_end (self->warnings);
   g_strfreev (info->bases);
   info->bases = g_steal_pointer (&base_names);
   g_set_object (&engine->info, info);

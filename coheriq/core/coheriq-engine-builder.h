@@ -64,6 +64,9 @@ gboolean coheriq_engine_builder_add_override (CoheriqEngineBuilder *self,
                                               const char *candidate,
                                               GError **error);
 
+COHERIQ_AVAILABLE_IN_1_1
+void coheriq_engine_builder_add_warning (CoheriqEngineBuilder *self, const char *message);
+
 COHERIQ_AVAILABLE_IN_1_0
 void coheriq_engine_builder_set_hook (CoheriqEngineBuilder *self,
                                       CoheriqStage stage,

@@ -15,13 +15,24 @@ struct _CoheriqEngineInfo
   char *origin;
   char *module;
   GStrv bases;
+  GStrv warnings;
 
   /* For a plugin file. A C plugin has a library, any other a loader, and a hybrid neither. */
   GKeyFile *keys;
+  char *display_name;
+  char *icon_name;
+  GStrv authors;
+  char *version;
+  char *website;
+  /* The Module key, by which libpeas and the Depends key know the plugin. */
+  char *peas_module;
   char *library;
   char *loader;
   GStrv depends;
   gboolean is_hybrid;
+
+  /* For the reference in a listing: the domain's description. */
+  GKeyFile *domain_keys;
 
   /* For an engine that a further source offers. */
   CoheriqSource *source;
@@ -29,3 +40,5 @@ struct _CoheriqEngineInfo
   GError *problem;
   gboolean is_shadowed;
 };
+
+CoheriqEngineInfo *coheriq_engine_info_copy (const CoheriqEngineInfo *self);

@@ -3,6 +3,7 @@
 #include "config.h"
 
 #include "coheriq-engine-info-private.h"
+#include "coheriq-key-file-private.h"
 
 /**
  * CoheriqEngineInfo:
@@ -20,8 +21,15 @@ enum
   PROP_DESCRIPTION,
   PROP_ORIGIN,
   PROP_PROBLEM,
+  PROP_DISPLAY_NAME,
+  PROP_ICON_NAME,
+  PROP_AUTHORS,
+  PROP_VERSION,
+  PROP_WEBSITE,
   N_PROPS
 };
+
+static const char *const no_texts[] = { NULL };
 
 G_DEFINE_FINAL_TYPE (CoheriqEngineInfo, coheriq_engine_info, G_TYPE_OBJECT)
 
@@ -35,10 +43,18 @@ coheriq_engine_info_finalize (GObject *object)
   g_free (self->origin);
   g_free (self->module);
   g_strfreev (self->bases);
+  g_strfreev (self->warnings);
   g_clear_pointer (&self->keys, g_key_file_unref);
+  g_free (self->display_name);
+  g_free (self->icon_name);
+  g_strfreev (self->authors);
+  g_free (self->version);
+  g_free (self->website);
+  g_free (self->peas_module);
   g_free (self->library);
   g_free (self->loader);
   g_strfreev (self->depends);
+  g_clear_pointer (&self->domain_keys, g_key_file_unref);
   g_clear_object (&self->source);
   g_clear_error (&self->problem);
 
@@ -63,6 +79,21 @@ coheriq_engine_info_get_property (GObject *object, guint id, GValue *value, GPar
       break;
     case PROP_PROBLEM:
       g_value_set_string (value, coheriq_engine_info_get_problem (self));
+      break;
+    case PROP_DISPLAY_NAME:
+      g_value_set_string (value, coheriq_engine_info_get_display_name (self));
+      break;
+    case PROP_ICON_NAME:
+      g_value_set_string (value, coheriq_engine_info_get_icon_name (self));
+      break;
+    case PROP_AUTHORS:
+      g_value_set_boxed (value, coheriq_engine_info_get_authors (self));
+      break;
+    case PROP_VERSION:
+      g_value_set_string (value, coheriq_engine_info_get_version (self));
+      break;
+    case PROP_WEBSITE:
+      g_value_set_string (value, coheriq_engine_info_get_website (self));
       break;
     default:
       G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
@@ -107,6 +138,51 @@ coheriq_engine_info_class_init (CoheriqEngineInfoClass *klass)
    */
   properties[PROP_PROBLEM] = g_param_spec_string ("problem", NULL, NULL, NULL, flags);
 
+  /**
+   * CoheriqEngineInfo:display-name:
+   *
+   * The engine's name for people.
+   *
+   * Since: 1.1
+   */
+  properties[PROP_DISPLAY_NAME] = g_param_spec_string ("display-name", NULL, NULL, NULL, flags);
+
+  /**
+   * CoheriqEngineInfo:icon-name:
+   *
+   * The name of the engine's icon in the icon theme.
+   *
+   * Since: 1.1
+   */
+  properties[PROP_ICON_NAME] = g_param_spec_string ("icon-name", NULL, NULL, NULL, flags);
+
+  /**
+   * CoheriqEngineInfo:authors:
+   *
+   * The engine's authors.
+   *
+   * Since: 1.1
+   */
+  properties[PROP_AUTHORS] = g_param_spec_boxed ("authors", NULL, NULL, G_TYPE_STRV, flags);
+
+  /**
+   * CoheriqEngineInfo:version:
+   *
+   * The engine's own version.
+   *
+   * Since: 1.1
+   */
+  properties[PROP_VERSION] = g_param_spec_string ("version", NULL, NULL, NULL, flags);
+
+  /**
+   * CoheriqEngineInfo:website:
+   *
+   * The address of the engine's website.
+   *
+   * Since: 1.1
+   */
+  properties[PROP_WEBSITE] = g_param_spec_string ("website", NULL, NULL, NULL, flags);
+
   g_object_class_install_properties (object_class, N_PROPS, properties);
 }
 
@@ -145,6 +221,28 @@ coheriq_engine_info_new (const char *name,
   self->description = g_strdup (description);
 
   return self;
+}
+
+/* Copies what a plugin file or a source said, for the engine that was loaded through @self. */
+CoheriqEngineInfo *
+coheriq_engine_info_copy (const CoheriqEngineInfo *self)
+{
+  CoheriqEngineInfo *copy =
+      coheriq_engine_info_new (self->name, self->module, self->origin, self->description);
+
+  copy->bases = g_strdupv (self->bases);
+  copy->keys = self->keys != NULL ? g_key_file_ref (self->keys) : NULL;
+  copy->display_name = g_strdup (self->display_name);
+  copy->icon_name = g_strdup (self->icon_name);
+  copy->authors = g_strdupv (self->authors);
+  copy->version = g_strdup (self->version);
+  copy->website = g_strdup (self->website);
+  copy->peas_module = g_strdup (self->peas_module);
+  copy->library = g_strdup (self->library);
+  copy->loader = g_strdup (self->loader);
+  copy->is_hybrid = self->is_hybrid;
+
+  return copy;
 }
 
 /**
@@ -233,11 +331,9 @@ coheriq_engine_info_get_module (CoheriqEngineInfo *self)
 const char *const *
 coheriq_engine_info_get_bases (CoheriqEngineInfo *self)
 {
-  static const char *const none[] = { NULL };
-
   g_return_val_if_fail (COHERIQ_IS_ENGINE_INFO (self), NULL);
 
-  return self->bases != NULL ? (const char *const *) self->bases : none;
+  return self->bases != NULL ? (const char *const *) self->bases : no_texts;
 }
 
 /**
@@ -274,4 +370,141 @@ coheriq_engine_info_is_shadowed (CoheriqEngineInfo *self)
   g_return_val_if_fail (COHERIQ_IS_ENGINE_INFO (self), FALSE);
 
   return self->is_shadowed;
+}
+
+/**
+ * coheriq_engine_info_get_display_name:
+ * @self: an engine's description
+ *
+ * Gets the engine's name for people: its plugin file's `Name`, in the user's language where there
+ * is a translation.
+ *
+ * Returns: the display name, or without one the engine's name
+ *
+ * Since: 1.1
+ */
+const char *
+coheriq_engine_info_get_display_name (CoheriqEngineInfo *self)
+{
+  g_return_val_if_fail (COHERIQ_IS_ENGINE_INFO (self), NULL);
+
+  return self->display_name != NULL ? self->display_name : self->name;
+}
+
+/**
+ * coheriq_engine_info_get_icon_name:
+ * @self: an engine's description
+ *
+ * Gets its plugin file's `Icon`.
+ *
+ * Returns: (nullable): the name of an icon in the icon theme
+ *
+ * Since: 1.1
+ */
+const char *
+coheriq_engine_info_get_icon_name (CoheriqEngineInfo *self)
+{
+  g_return_val_if_fail (COHERIQ_IS_ENGINE_INFO (self), NULL);
+
+  return self->icon_name;
+}
+
+/**
+ * coheriq_engine_info_get_authors:
+ * @self: an engine's description
+ *
+ * Gets its plugin file's `Authors`.
+ *
+ * Returns: (transfer none) (array zero-terminated=1): the authors, of whom there may be none
+ *
+ * Since: 1.1
+ */
+const char *const *
+coheriq_engine_info_get_authors (CoheriqEngineInfo *self)
+{
+  g_return_val_if_fail (COHERIQ_IS_ENGINE_INFO (self), NULL);
+
+  return self->authors != NULL ? (const char *const *) self->authors : no_texts;
+}
+
+/**
+ * coheriq_engine_info_get_version:
+ * @self: an engine's description
+ *
+ * Gets its plugin file's `Version`, which is the engine's own and not its domain's.
+ *
+ * Returns: (nullable): the version
+ *
+ * Since: 1.1
+ */
+const char *
+coheriq_engine_info_get_version (CoheriqEngineInfo *self)
+{
+  g_return_val_if_fail (COHERIQ_IS_ENGINE_INFO (self), NULL);
+
+  return self->version;
+}
+
+/**
+ * coheriq_engine_info_get_website:
+ * @self: an engine's description
+ *
+ * Gets its plugin file's `Website`.
+ *
+ * Returns: (nullable): the address
+ *
+ * Since: 1.1
+ */
+const char *
+coheriq_engine_info_get_website (CoheriqEngineInfo *self)
+{
+  g_return_val_if_fail (COHERIQ_IS_ENGINE_INFO (self), NULL);
+
+  return self->website;
+}
+
+/**
+ * coheriq_engine_info_get_warnings:
+ * @self: an engine's description
+ *
+ * Gets what is amiss with the engine's code, without stopping it from being enabled. That shows
+ * only on loading, so list the engines after [func@inspect_engine].
+ *
+ * Returns: (transfer none) (array zero-terminated=1): the warnings, for people
+ *
+ * Since: 1.1
+ */
+const char *const *
+coheriq_engine_info_get_warnings (CoheriqEngineInfo *self)
+{
+  g_return_val_if_fail (COHERIQ_IS_ENGINE_INFO (self), NULL);
+
+  return self->warnings != NULL ? (const char *const *) self->warnings : no_texts;
+}
+
+/**
+ * coheriq_engine_info_dup_key:
+ * @self: an engine's description
+ * @key: the name of a key
+ *
+ * Reads any key of the engine's plugin file, or for the reference, of the domain's description.
+ *
+ * Returns: (transfer full) (nullable): its text, or %NULL if it is absent, empty or unreadable
+ *
+ * Since: 1.1
+ */
+char *
+coheriq_engine_info_dup_key (CoheriqEngineInfo *self, const char *key)
+{
+  char *text = NULL;
+
+  g_return_val_if_fail (COHERIQ_IS_ENGINE_INFO (self), NULL);
+  g_return_val_if_fail (key != NULL, NULL);
+
+  if (self->keys != NULL)
+    coheriq_key_file_get_text (self->keys, COHERIQ_PLUGIN_GROUP, key, &text, NULL);
+  else if (self->domain_keys != NULL)
+    coheriq_key_file_get_text (self->domain_keys, COHERIQ_DOMAIN_GROUP, key, &text, NULL);
+
+  return text;
 }

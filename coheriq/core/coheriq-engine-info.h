@@ -39,4 +39,25 @@ const char *coheriq_engine_info_get_problem (CoheriqEngineInfo *self);
 COHERIQ_AVAILABLE_IN_1_0
 gboolean coheriq_engine_info_is_shadowed (CoheriqEngineInfo *self);
 
+COHERIQ_AVAILABLE_IN_1_1
+const char *coheriq_engine_info_get_display_name (CoheriqEngineInfo *self);
+
+COHERIQ_AVAILABLE_IN_1_1
+const char *coheriq_engine_info_get_icon_name (CoheriqEngineInfo *self);
+
+COHERIQ_AVAILABLE_IN_1_1
+const char *const *coheriq_engine_info_get_authors (CoheriqEngineInfo *self);
+
+COHERIQ_AVAILABLE_IN_1_1
+const char *coheriq_engine_info_get_version (CoheriqEngineInfo *self);
+
+COHERIQ_AVAILABLE_IN_1_1
+const char *coheriq_engine_info_get_website (CoheriqEngineInfo *self);
+
+COHERIQ_AVAILABLE_IN_1_1
+const char *const *coheriq_engine_info_get_warnings (CoheriqEngineInfo *self);
+
+COHERIQ_AVAILABLE_IN_1_1
+char *coheriq_engine_info_dup_key (CoheriqEngineInfo *self, const char *key);
+
 G_END_DECLS

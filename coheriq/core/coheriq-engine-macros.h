@@ -17,6 +17,7 @@
  * The parent type is found at load time, so an engine needs no header of its bases. */
 
 #include <coheriq/core/coheriq-engine-builder.h>
+#include <coheriq/core/coheriq-plugin.h>
 #include <coheriq/core/coheriq-preprocessor.h>
 
 /* clang-format off */
@@ -31,7 +32,7 @@
  * Defines an engine that has no state.
  */
 #define COHERIQ_DEFINE_ENGINE(prefix, DomainName, DOMAIN_TYPE, ...) \
-  _COHERIQ_DEFINE_ENGINE (prefix, DomainName, DOMAIN_TYPE, 0, ({}), __VA_ARGS__)
+  _COHERIQ_DEFINE_ENGINE (prefix, DomainName, DOMAIN_TYPE, 0, (), __VA_ARGS__)
 
 /**
  * COHERIQ_DEFINE_ENGINE_WITH_STATE:
@@ -71,7 +72,8 @@
  * COHERIQ_DEFINE_PLUGIN:
  * @prefix: the function prefix of an engine
  *
- * Defines the entry point of a plugin, which calls `prefix_register()`.
+ * Defines the entry point of a plugin, which calls `prefix_register()` when Coheriq needs the engine.
+ * To a host's `PeasEngine` it offers a [iface@Plugin].
  */
 #define COHERIQ_DEFINE_PLUGIN(prefix)                                     \
   G_BEGIN_DECLS                                                           \
@@ -79,16 +81,23 @@
   G_END_DECLS                                                             \
                                                                           \
   void                                                                    \
-  peas_register_types (GTypeModule *module G_GNUC_UNUSED)                 \
+  peas_register_types (GTypeModule *module)                               \
   {                                                                       \
     GError *error = NULL;                                                 \
                                                                           \
-    if (!prefix##_register (&error))                                      \
+    if (!_COHERIQ_OFFER (module) && !prefix##_register (&error))          \
       {                                                                   \
         coheriq_report_load_error (error);                                \
         g_error_free (error);                                             \
       }                                                                   \
   }
+
+/* A plugin that must also run with version 1.0 cannot offer itself to a host. */
+#if COHERIQ_VERSION_MAX_ALLOWED < COHERIQ_VERSION_1_1
+#define _COHERIQ_OFFER(module) ((void) (module), FALSE)
+#else
+#define _COHERIQ_OFFER(module) coheriq_plugin_offer (module)
+#endif
 
 #define _COHERIQ_DEFINE_ENGINE(prefix, DomainName, DOMAIN_TYPE, state_size, type_code, ...)     \
   static GType prefix##_type;                                                                   \

@@ -4,6 +4,9 @@
 
 #include <glib.h>
 
+#define COHERIQ_PLUGIN_GROUP "Plugin"
+#define COHERIQ_DOMAIN_GROUP "Domain"
+
 GKeyFile *coheriq_key_file_parse (const char *bytes,
                                   gsize length,
                                   const char *group,

@@ -4,12 +4,13 @@
 
 #include "config.h"
 
+#include "coheriq-c3-private.h"
 #include "coheriq-description-private.h"
 #include "coheriq-engine-info-private.h"
 #include "coheriq-limits-private.h"
 #include "coheriq-loader-private.h"
+#include "coheriq-module-private.h"
 #include "coheriq-names-private.h"
-#include "coheriq-peas-private.h"
 #include "coheriq-source-private.h"
 
 #include <glib/gi18n-lib.h>
@@ -142,8 +143,12 @@ load_depends (Load *load, GError **error)
       const CoheriqEngineInfo *found = NULL;
 
       for (guint i = 0; i < infos->len && found == NULL; i++)
-        if (g_strcmp0 (((CoheriqEngineInfo *) infos->pdata[i])->module, *module) == 0)
-          found = infos->pdata[i];
+        {
+          const CoheriqEngineInfo *info = infos->pdata[i];
+
+          if (g_strcmp0 (info->peas_module, *module) == 0 || g_strcmp0 (info->module, *module) == 0)
+            found = info;
+        }
 
       if (found == NULL)
         {
@@ -159,19 +164,42 @@ load_depends (Load *load, GError **error)
   return TRUE;
 }
 
+/* A hybrid is its @bases, so there is no code to run. */
 static gboolean
-run_code (Load *load, GError **error)
+publish_hybrid (Load *load, GPtrArray *bases, GError **error)
+{
+  CoheriqEngineRecord *hybrid = coheriq_engine_record_new (load->search->domain, load->info->name);
+
+  hybrid->info = coheriq_engine_info_copy (load->info);
+  if (coheriq_registry_reserve_engine (hybrid, error))
+    hybrid->lineage = coheriq_c3_linearize (hybrid, bases, error);
+
+  if (hybrid->lineage != NULL)
+    {
+      coheriq_engine_record_derive_type (hybrid, NULL);
+      /* Kept for good: overrides are found by comparing classes. */
+      g_type_class_ref (hybrid->type);
+
+      if (coheriq_registry_publish_engine (hybrid, error))
+        return TRUE;
+    }
+
+  coheriq_registry_release_engine (hybrid);
+  return FALSE;
+}
+
+static gboolean
+run_code (Load *load, GPtrArray *bases, GError **error)
 {
   CoheriqEngineInfo *info = load->info;
   g_autofree char *folder = NULL;
   CoheriqSource *source;
 
   if (info->is_hybrid)
-    return coheriq_register_engine (load->search->domain->name, info->name, NULL, G_TYPE_NONE,
-                                    error);
+    return publish_hybrid (load, bases, error);
 
   if (info->library != NULL)
-    return coheriq_peas_load_library (info, error);
+    return coheriq_module_load (info->library, info->module, error);
 
   if (info->source != NULL)
     return coheriq_source_load_module (info->source, info->module, NULL, error);
@@ -207,7 +235,7 @@ run_load (Load *load, GError **error)
     return NULL;
 
   /* It may share its module with one of those. */
-  if (coheriq_registry_lookup_engine (domain, info->name) == NULL && !run_code (load, error))
+  if (coheriq_registry_lookup_engine (domain, info->name) == NULL && !run_code (load, bases, error))
     return NULL;
 
   engine = coheriq_registry_lookup_engine (domain, info->name);
@@ -328,7 +356,6 @@ coheriq_loader_describe (CoheriqDomainRecord *domain, const char *name)
 {
   const CoheriqEngineInfo *loading = NULL;
   const CoheriqEngineInfo *known = NULL;
-  CoheriqEngineInfo *info;
 
   if (current_load != NULL && current_load->search->domain == domain)
     {
@@ -340,14 +367,7 @@ coheriq_loader_describe (CoheriqDomainRecord *domain, const char *name)
                                              g_strcmp0 (known->module, loading->module) != 0)))
     return coheriq_engine_info_new (name, NULL, NULL, NULL);
 
-  info = coheriq_engine_info_new (name, known->module, known->origin, known->description);
-  info->bases = g_strdupv (known->bases);
-  info->keys = known->keys != NULL ? g_key_file_ref (known->keys) : NULL;
-  info->library = g_strdup (known->library);
-  info->loader = g_strdup (known->loader);
-  info->is_hybrid = known->is_hybrid;
-
-  return info;
+  return coheriq_engine_info_copy (known);
 }
 
 /**

@@ -8,7 +8,11 @@ const char *coheriq_getenv (const char *variable);
 
 const char *coheriq_get_libdir (void);
 
-GStrv coheriq_get_search_path (void);
+char *coheriq_build_user_folder (const char *(*get_base) (void),
+                                 const char *in_home,
+                                 const char *name);
+
+gboolean coheriq_is_same_file (const char *a, const char *b);
 
 char *coheriq_name_from_file_name (const char *file_name);
 

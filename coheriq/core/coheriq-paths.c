@@ -10,6 +10,7 @@
 #include <glib/gstdio.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <sys/auxv.h>
 
 static char libdir[PATH_MAX];
 
@@ -47,64 +48,29 @@ coheriq_getenv (const char *variable)
   return value != NULL && *value != '\0' ? value : NULL;
 }
 
-static char *
-get_user_folder (void)
+/* Returns @name in the XDG folder that @get_base gives, or NULL if there is none to trust. GLib
+ * would believe the variables in a setuid program, and accepts a relative one, where the
+ * specification asks for the default, @in_home. */
+char *
+coheriq_build_user_folder (const char *(*get_base) (void), const char *in_home, const char *name)
 {
-  const char *data_home = coheriq_getenv ("XDG_DATA_HOME");
-  const char *home = coheriq_getenv ("HOME");
+  g_autofree char *folder = g_path_is_absolute (get_base ())
+                                ? g_build_filename (get_base (), name, NULL)
+                                : g_build_filename (g_get_home_dir (), in_home, name, NULL);
 
-  /* g_get_user_data_dir () would trust the variables in a setuid program, and relative values. */
-  if (data_home != NULL && g_path_is_absolute (data_home))
-    return g_build_filename (data_home, COHERIQ_ENGINES_SUBDIR, NULL);
-  if (home != NULL && g_path_is_absolute (home))
-    return g_build_filename (home, ".local", "share", COHERIQ_ENGINES_SUBDIR, NULL);
-
-  return NULL;
+  return getauxval (AT_SECURE) == 0 && g_path_is_absolute (folder) ? g_steal_pointer (&folder)
+                                                                   : NULL;
 }
 
-static gboolean
-is_same_folder (const char *a, const char *b)
+/* Tells whether two paths lead to one file or folder. */
+gboolean
+coheriq_is_same_file (const char *a, const char *b)
 {
   GStatBuf a_stat;
   GStatBuf b_stat;
 
   return g_stat (a, &a_stat) == 0 && g_stat (b, &b_stat) == 0 && a_stat.st_dev == b_stat.st_dev &&
          a_stat.st_ino == b_stat.st_ino;
-}
-
-static void
-add_folder (GPtrArray *path, const char *folder)
-{
-  if (folder == NULL || *folder == '\0')
-    return;
-
-  if (!g_path_is_absolute (folder) && is_same_folder (folder, "."))
-    {
-      g_debug ("Not searching “%s”, the current folder, for plugins", folder);
-      return;
-    }
-
-  if (!g_ptr_array_find_with_equal_func (path, folder, (GEqualFunc) is_same_folder, NULL))
-    g_ptr_array_add (path, g_canonicalize_filename (folder, NULL));
-}
-
-/* Returns the folders that hold the domains' folders, in order of precedence, each one once. */
-GStrv
-coheriq_get_search_path (void)
-{
-  const char *variable = coheriq_getenv ("COHERIQ_PLUGIN_PATH");
-  g_auto (GStrv) entries = g_strsplit (variable != NULL ? variable : "", ":", -1);
-  g_autofree char *user = get_user_folder ();
-  g_autofree char *installed = g_build_filename (libdir, COHERIQ_ENGINES_SUBDIR, NULL);
-  GPtrArray *path = g_ptr_array_new ();
-
-  for (gsize i = 0; entries[i] != NULL; i++)
-    add_folder (path, entries[i]);
-  add_folder (path, user);
-  add_folder (path, installed);
-  g_ptr_array_add (path, NULL);
-
-  return (GStrv) g_ptr_array_free (path, FALSE);
 }
 
 /* Returns the name that has @file_name, or NULL if none does. */

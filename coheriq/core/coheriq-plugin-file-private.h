@@ -3,11 +3,17 @@
 #pragma once
 
 #include "coheriq-engine-info.h"
+#include "coheriq-key-file-private.h"
 
-#define COHERIQ_PLUGIN_GROUP "Plugin"
+/* In place of the version of a domain that cannot be asked for it. Every plugin suits it. */
+#define COHERIQ_VERSION_UNKNOWN "?"
 
 CoheriqEngineInfo *coheriq_plugin_file_read (const char *path,
                                              const char *domain,
                                              const char *domain_version);
 
 void coheriq_plugin_files_scan (const char *domain, const char *domain_version, GPtrArray *infos);
+
+GStrv coheriq_plugin_files_of_module (const char *folder, const char *module);
+
+char *coheriq_plugin_file_get_domain (const char *path);

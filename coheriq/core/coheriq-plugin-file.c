@@ -12,6 +12,7 @@
 #include "coheriq-names-private.h"
 #include "coheriq-paths-private.h"
 #include "coheriq-plugin-file-private.h"
+#include "coheriq-search-path-private.h"
 #include "coheriq-versions-private.h"
 
 #include <glib/gi18n-lib.h>
@@ -28,17 +29,35 @@ require_key (const char *key, gconstpointer value, GError **error)
   return value != NULL;
 }
 
-/* One that cannot be read is left out. g_key_file_get_locale_string() would leak its error. */
-static void
-read_description (CoheriqEngineInfo *info)
+static char *
+read_translated (GKeyFile *keys, const char *key)
 {
-  g_autofree char *locale = g_key_file_get_locale_for_key (info->keys, GROUP, "Description", NULL);
-  /* For an untranslated value, that is NULL or "C", by GLib's version. */
-  g_autofree char *key = locale == NULL || g_str_equal (locale, "C")
-                             ? g_strdup ("Description")
-                             : g_strdup_printf ("Description[%s]", locale);
+  g_autofree char *untranslated = NULL;
 
-  coheriq_key_file_get_text (info->keys, GROUP, key, &info->description, NULL);
+  /* For a bad escape, g_key_file_get_locale_string () would give a value and leak an error. */
+  if (!coheriq_key_file_get_text (keys, GROUP, key, &untranslated, NULL))
+    return NULL;
+
+  return g_key_file_get_locale_string (keys, GROUP, key, NULL, NULL);
+}
+
+/* These keys are only shown to people, so one that cannot be read is left out. */
+static void
+read_presentation (CoheriqEngineInfo *info)
+{
+  char **translated[] = { &info->display_name, &info->description, &info->icon_name };
+  const char *keys[] = { "Name", "Description", "Icon" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
+    {
+      *translated[i] = read_translated (info->keys, keys[i]);
+      if (g_strcmp0 (*translated[i], "") == 0)
+        g_clear_pointer (translated[i], g_free);
+    }
+
+  coheriq_key_file_get_list (info->keys, GROUP, "Authors", &info->authors, NULL);
+  coheriq_key_file_get_text (info->keys, GROUP, "Version", &info->version, NULL);
+  coheriq_key_file_get_text (info->keys, GROUP, "Website", &info->website, NULL);
 }
 
 static gboolean
@@ -54,7 +73,7 @@ read_identity (CoheriqEngineInfo *info, const char *domain, GError **error)
 
   g_free (info->name);
   info->name = g_steal_pointer (&name);
-  read_description (info);
+  read_presentation (info);
 
   if (!coheriq_key_file_get_text (info->keys, GROUP, "X-Coheriq-Domain", &stated_domain, error))
     return FALSE;
@@ -97,10 +116,19 @@ read_code (CoheriqEngineInfo *info, GError **error)
   g_autofree char *loader = NULL;
   g_autofree char *folder = NULL;
 
-  if (!coheriq_key_file_get_text (info->keys, GROUP, "Module", &info->module, error) ||
-      !require_key ("Module", info->module, error) ||
+  if (!coheriq_key_file_get_text (info->keys, GROUP, "Module", &info->peas_module, error) ||
+      !coheriq_key_file_get_text (info->keys, GROUP, "X-Coheriq-Python-Module", &info->module,
+                                  error) ||
       !coheriq_key_file_get_text (info->keys, GROUP, "Loader", &loader, error) ||
       !coheriq_key_file_get_list (info->keys, GROUP, "Depends", &info->depends, error))
+    return FALSE;
+
+  /* With its own key for the code, a Python plugin's Module is the stub, for libpeas alone. */
+  if (info->module != NULL)
+    info->loader = g_strdup ("python3");
+  else if (require_key ("Module", info->peas_module, error))
+    info->module = g_strdup (info->peas_module);
+  else
     return FALSE;
 
   if (strchr (info->module, '/') != NULL)
@@ -109,6 +137,9 @@ read_code (CoheriqEngineInfo *info, GError **error)
                    _ ("Its Module must be a name, not the path “%s”"), info->module);
       return FALSE;
     }
+
+  if (info->loader != NULL)
+    return TRUE;
 
   if (loader != NULL && g_ascii_strcasecmp (loader, "c") != 0)
     {
@@ -139,7 +170,8 @@ read_plugin (CoheriqEngineInfo *info,
       !coheriq_key_file_get_text (info->keys, GROUP, "X-Coheriq-Domain-Version", &versions, error))
     return FALSE;
 
-  if (versions != NULL && !coheriq_version_match (domain_version, versions, error))
+  if (versions != NULL && g_strcmp0 (domain_version, COHERIQ_VERSION_UNKNOWN) != 0 &&
+      !coheriq_version_match (domain_version, versions, error))
     return FALSE;
 
   if (info->is_hybrid)
@@ -202,21 +234,113 @@ scan_folder (const char *folder,
     }
 }
 
-/* Appends to @infos every plugin file of @domain, in order of precedence. As with libpeas, a plugin
- * may have a folder of its own. */
+/* Returns a key of the plugin file at @path, or NULL if either cannot be read. */
+static char *
+peek_key (const char *path, const char *key)
+{
+  g_autoptr (GKeyFile) keys = coheriq_key_file_read (path, GROUP, NULL);
+  char *text = NULL;
+
+  if (keys != NULL)
+    coheriq_key_file_get_text (keys, GROUP, key, &text, NULL);
+
+  return text;
+}
+
+/* Returns the paths of the engines' plugin files that libpeas knows by @folder and @module. It does
+ * not tell which file it read. */
+GStrv
+coheriq_plugin_files_of_module (const char *folder, const char *module)
+{
+  g_autoptr (GStrvBuilder) paths = g_strv_builder_new ();
+  g_auto (GStrv) entries = coheriq_list_folder (folder);
+
+  for (gsize i = 0; entries[i] != NULL; i++)
+    {
+      g_autofree char *path = g_build_filename (folder, entries[i], NULL);
+      g_autofree char *stated = g_str_has_suffix (path, SUFFIX) ? peek_key (path, "Module") : NULL;
+      g_autofree char *engine =
+          g_strcmp0 (stated, module) == 0 ? peek_key (path, "X-Coheriq-Engine") : NULL;
+
+      if (engine != NULL)
+        g_strv_builder_add (paths, path);
+    }
+
+  return g_strv_builder_end (paths);
+}
+
+/* Returns the domain of a hosted plugin file: the one that it states, or else that of the domain's
+ * folder in which it lies. It is NULL if no domain can have that folder. */
+char *
+coheriq_plugin_file_get_domain (const char *path)
+{
+  g_autofree char *stated = peek_key (path, "X-Coheriq-Domain");
+  g_autofree char *folder = g_path_get_dirname (path);
+  g_autofree char *folder_name = g_path_get_basename (folder);
+
+  return stated != NULL ? g_steal_pointer (&stated) : coheriq_name_from_file_name (folder_name);
+}
+
+static void
+scan_hosted_files (const char *domain, const char *domain_version, GPtrArray *infos)
+{
+  g_auto (GStrv) paths = coheriq_search_path_get_hosted_files ();
+
+  for (gsize i = 0; paths[i] != NULL; i++)
+    {
+      g_autofree char *own_domain = coheriq_plugin_file_get_domain (paths[i]);
+
+      if (g_strcmp0 (own_domain, domain) == 0)
+        g_ptr_array_add (infos, coheriq_plugin_file_read (paths[i], domain, domain_version));
+    }
+}
+
+/* A host may search the same folders as we do. Of two entries for one file, of which one is among
+ * the hosted ones from @start to @end, this keeps the earlier. */
+static void
+drop_repeated_files (GPtrArray *infos, guint start, guint end)
+{
+  for (guint later = infos->len; start < end && later-- > start;)
+    for (guint earlier = later < end ? 0 : start; earlier < MIN (later, end); earlier++)
+      if (coheriq_is_same_file (((CoheriqEngineInfo *) infos->pdata[earlier])->origin,
+                                ((CoheriqEngineInfo *) infos->pdata[later])->origin))
+        {
+          g_ptr_array_remove_index (infos, later);
+          break;
+        }
+}
+
+/* As with libpeas, a plugin may have a folder of its own. */
+static void
+scan_root (const char *root, const char *domain, const char *domain_version, GPtrArray *infos)
+{
+  g_autofree char *file_name = coheriq_name_to_file_name (domain);
+  g_autofree char *folder = g_build_filename (root, file_name, NULL);
+  g_autoptr (GPtrArray) subfolders = g_ptr_array_new_with_free_func (g_free);
+
+  scan_folder (folder, domain, domain_version, infos, subfolders);
+  for (guint i = 0; i < subfolders->len; i++)
+    scan_folder (subfolders->pdata[i], domain, domain_version, infos, NULL);
+}
+
+/* Fills @infos, which is empty, with every plugin file of @domain, in order of precedence. */
 void
 coheriq_plugin_files_scan (const char *domain, const char *domain_version, GPtrArray *infos)
 {
-  g_autofree char *file_name = coheriq_name_to_file_name (domain);
-  g_auto (GStrv) path = coheriq_get_search_path ();
+  guint n_before_hosted;
+  g_auto (GStrv) roots = coheriq_get_search_path (&n_before_hosted);
+  guint hosted_start;
+  guint hosted_end;
 
-  for (gsize i = 0; path[i] != NULL; i++)
-    {
-      g_autofree char *folder = g_build_filename (path[i], file_name, NULL);
-      g_autoptr (GPtrArray) subfolders = g_ptr_array_new_with_free_func (g_free);
+  for (guint i = 0; i < n_before_hosted; i++)
+    scan_root (roots[i], domain, domain_version, infos);
 
-      scan_folder (folder, domain, domain_version, infos, subfolders);
-      for (guint j = 0; j < subfolders->len; j++)
-        scan_folder (subfolders->pdata[j], domain, domain_version, infos, NULL);
-    }
+  hosted_start = infos->len;
+  scan_hosted_files (domain, domain_version, infos);
+  hosted_end = infos->len;
+
+  for (guint i = n_before_hosted; roots[i] != NULL; i++)
+    scan_root (roots[i], domain, domain_version, infos);
+
+  drop_repeated_files (infos, hosted_start, hosted_end);
 }

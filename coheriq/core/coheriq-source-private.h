@@ -6,7 +6,9 @@
 
 void coheriq_sources_list_engines (const char *domain, GPtrArray *infos);
 
-gboolean coheriq_source_import_python (GError **error);
+void coheriq_sources_add_domain_names (GHashTable *names);
+
+gboolean coheriq_sources_claim_domain (const char *domain);
 
 CoheriqSource *coheriq_source_for_loader (const char *loader, GError **error);
 

@@ -11,7 +11,7 @@
 #include "coheriq-lock-private.h"
 #include "coheriq-paths-private.h"
 #include "coheriq-peas-private.h"
-#include "coheriq-source-private.h"
+#include "coheriq-source-python-private.h"
 
 #include <dlfcn.h>
 #include <glib/gi18n-lib.h>
@@ -147,7 +147,7 @@ choose_installation (const char *folder)
   /* Python may keep the pointer. */
   static wchar_t name[PATH_MAX];
   void (*set_program_name) (const wchar_t *) = dlsym (RTLD_DEFAULT, "Py_SetProgramName");
-  g_autofree char *path = g_build_filename (folder, "bootstrap.plugin", NULL);
+  g_autofree char *path = g_build_filename (folder, "libpeas-1", "start.plugin", NULL);
   g_autoptr (GKeyFile) keys = g_key_file_new ();
   g_autofree char *interpreter = NULL;
 
@@ -182,7 +182,7 @@ start (GError **error)
     return FALSE;
 
   choose_installation (folder);
-  if (!coheriq_peas_start_python (folder, MODULE, error))
+  if (!coheriq_peas_start_python (folder, error))
     return FALSE;
 
   if (!find_interpreter ())

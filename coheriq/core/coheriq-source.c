@@ -5,8 +5,10 @@
 #include "coheriq-engine-info-private.h"
 #include "coheriq-error.h"
 #include "coheriq-lock-private.h"
+#include "coheriq-names-private.h"
 #include "coheriq-registry-private.h"
 #include "coheriq-source-private.h"
+#include "coheriq-source-python-private.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -44,6 +46,18 @@
  * Returns: whether the module ran to its end
  */
 
+/**
+ * CoheriqSourceClass::list_domains:
+ * @self: a source
+ *
+ * Names the domains for which the source has engines, without loading anything. Their engines can
+ * then be listed, even where the domain has no description and is not defined yet.
+ *
+ * Returns: (transfer full) (nullable) (array zero-terminated=1): the names
+ *
+ * Since: 1.1
+ */
+
 typedef struct
 {
   char *loader;
@@ -53,6 +67,7 @@ G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (CoheriqSource, coheriq_source, G_TYPE_OBJEC
 
 /* Guarded by the lock. Sources stay for the life of the process. */
 static GList *sources;
+static GHashTable *claimed_domains;
 
 static void
 coheriq_source_class_init (CoheriqSourceClass *klass)
@@ -90,15 +105,76 @@ coheriq_add_source (CoheriqSource *source, const char *loader)
   coheriq_unlock ();
 }
 
-/* Appends to @infos what each source offers for @domain. */
+/**
+ * coheriq_source_claim_domain:
+ * @self: a source
+ * @domain: the name of a domain that was defined in the source's language
+ *
+ * Declares that only code in that language can implement the domain's named candidates. A C plugin
+ * that says it overrides one then draws a warning.
+ *
+ * Since: 1.1
+ */
 void
-coheriq_sources_list_engines (const char *domain, GPtrArray *infos)
+coheriq_source_claim_domain (CoheriqSource *self, const char *domain)
 {
-  g_autoptr (GList) snapshot = NULL;
+  g_return_if_fail (COHERIQ_IS_SOURCE (self));
+  g_return_if_fail (domain != NULL);
+
+  coheriq_lock ();
+  if (claimed_domains == NULL)
+    claimed_domains = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_hash_table_add (claimed_domains, g_strdup (domain));
+  coheriq_unlock ();
+}
+
+gboolean
+coheriq_sources_claim_domain (const char *domain)
+{
+  gboolean is_claimed;
+
+  coheriq_lock ();
+  is_claimed = claimed_domains != NULL && g_hash_table_contains (claimed_domains, domain);
+  coheriq_unlock ();
+
+  return is_claimed;
+}
+
+static GList *
+copy_sources (void)
+{
+  GList *snapshot;
 
   coheriq_lock ();
   snapshot = g_list_copy (sources);
   coheriq_unlock ();
+
+  return snapshot;
+}
+
+/* Adds to the set @names a copy of the name of each domain for which a source has engines. */
+void
+coheriq_sources_add_domain_names (GHashTable *names)
+{
+  g_autoptr (GList) snapshot = copy_sources ();
+
+  for (GList *link = snapshot; link != NULL; link = link->next)
+    {
+      CoheriqSourceClass *klass = COHERIQ_SOURCE_GET_CLASS (link->data);
+      g_auto (GStrv) domains =
+          klass->list_domains != NULL ? klass->list_domains (link->data) : NULL;
+
+      for (gsize i = 0; domains != NULL && domains[i] != NULL; i++)
+        if (coheriq_name_check_unreserved (domains[i], COHERIQ_ERROR_DOMAIN, NULL))
+          g_hash_table_add (names, g_strdup (domains[i]));
+    }
+}
+
+/* Appends to @infos what each source offers for @domain. */
+void
+coheriq_sources_list_engines (const char *domain, GPtrArray *infos)
+{
+  g_autoptr (GList) snapshot = copy_sources ();
 
   for (GList *link = snapshot; link != NULL; link = link->next)
     {

@@ -16,6 +16,7 @@ G_DECLARE_DERIVABLE_TYPE (CoheriqSource, coheriq_source, COHERIQ, SOURCE, GObjec
  * CoheriqSourceClass:
  * @parent_class: the parent class
  * @list_engines: describes the engines that the source offers for a domain
+ * @list_domains: names the domains for which the source has engines. Since: 1.1
  * @load_module: runs a module, which materializes an engine or a domain
  *
  * The virtual functions of a [class@Source].
@@ -29,13 +30,17 @@ struct _CoheriqSourceClass
                            const char *module,
                            const char *folder,
                            GError **error);
+  GStrv (*list_domains) (CoheriqSource *self);
 
   /*< private >*/
-  gpointer padding[8];
+  gpointer padding[7];
 };
 
 COHERIQ_AVAILABLE_IN_1_0
 void coheriq_add_source (CoheriqSource *source, const char *loader);
+
+COHERIQ_AVAILABLE_IN_1_1
+void coheriq_source_claim_domain (CoheriqSource *self, const char *domain);
 
 COHERIQ_AVAILABLE_IN_1_0
 void coheriq_retire_engine (const char *domain, const char *engine);

@@ -7,6 +7,7 @@
 #include "coheriq-launch-private.h"
 #include "coheriq-protocol-private.h"
 #include "coheriq/core/coheriq-paths-private.h"
+#include "coheriq/core/coheriq-search-path-private.h"
 
 #include <glib/gi18n-lib.h>
 #include <sys/auxv.h>
@@ -151,5 +152,6 @@ coheriq_launch_get_environment (JsonObject *job, gboolean may_tune)
   if (may_tune)
     g_strv_builder_add (builder, "COHERIQ_TUNE=1");
 
-  return g_environ_setenv (g_strv_builder_end (builder), COHERIQ_JOB_VARIABLE, text, TRUE);
+  return coheriq_search_path_pass_on (
+      g_environ_setenv (g_strv_builder_end (builder), COHERIQ_JOB_VARIABLE, text, TRUE));
 }

@@ -11,6 +11,9 @@ foreach file : ['hello.domain', 'loud.plugin', 'polite.plugin', 'herald.plugin']
   runtime_targets += fs.copyfile(file)
 endforeach
 
+# A hybrid has no code, so for an application's own PeasEngine its library is Coheriq's stub.
+run_command('ln', '-sf', stub.full_path(), meson.current_build_dir() / 'libherald.so', check: true)
+
 if have_introspection
   hello_gir = gnome.generate_gir(
     libhello,

@@ -8,7 +8,7 @@ endif
 if have_python and not is_sanitized
   python_tests += ['imports', 'domains', 'functions', 'classes', 'discovery', 'tools', 'selection', 'kernels']
 
-  if have_introspection and 'hello' in built_examples
+  if have_introspection and peas_dep.found() and 'hello' in built_examples
     python_tests += ['subclasses', 'hosts', 'examples']
     python_options += {
       'depends': [

@@ -12,6 +12,11 @@ class Whisper : Hello.Domain {
 }
 
 public void peas_register_types (TypeModule module) {
+    /* An application's own PeasEngine gets an extension, and the engine waits until it is needed. */
+    if (Coheriq.Plugin.offer (module)) {
+        return;
+    }
+
     try {
         Coheriq.register_engine ("hello", "whisper", null, typeof (Whisper));
     } catch (Error error) {

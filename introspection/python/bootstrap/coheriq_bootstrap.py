@@ -1,8 +1,7 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """Brings the coheriq package into a process whose first Python plugin is asked for from C.
 
-It is the one plugin that libpeas's Python loader ever sees. libcoheriq calls the functions below,
-which return no bytes, or the reason that they failed.
+libcoheriq calls the functions below, which return no bytes, or the reason that they failed.
 """
 
 import atexit
@@ -20,7 +19,8 @@ def adopt_interpreter() -> bytes:
     started_interpreter = True
 
     vars(builtins).pop("_", None)
-    sys.path[:] = [folder for folder in sys.path if folder != os.path.dirname(__file__)]
+    here = os.path.dirname(__file__)
+    sys.path[:] = [folder for folder in sys.path if os.path.dirname(folder) != here]
 
     # The host may end in a way that flushes nothing.
     if isinstance(sys.stdout, io.TextIOWrapper):
