@@ -3,6 +3,7 @@
 #pragma once
 
 #include <coheriq/core/coheriq-activation.h>
+#include <coheriq/core/coheriq-call.h>
 #include <coheriq/core/coheriq-circuit.h>
 #include <coheriq/core/coheriq-discovery.h>
 #include <coheriq/core/coheriq-domain-builder.h>
@@ -15,6 +16,7 @@
 #include <coheriq/core/coheriq-error.h>
 #include <coheriq/core/coheriq-plugin.h>
 #include <coheriq/core/coheriq-source.h>
+#include <coheriq/core/coheriq-trace.h>
 #include <coheriq/core/coheriq-version.h>
 #include <coheriq/select/coheriq-cpus.h>
 #include <coheriq/select/coheriq-declarations.h>

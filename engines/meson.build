@@ -33,6 +33,6 @@ engine_plugin_options = {
 }
 built_engines = []
 
-foreach engine : ['simd', 'blas', 'fftw', 'cpu', 'vulkan', 'mpi', 'routed', 'trace']
+foreach engine : ['simd', 'blas', 'fftw', 'cpu', 'vulkan', 'mpi', 'routed']
   subdir(engine)
 endforeach

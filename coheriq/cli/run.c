@@ -7,8 +7,11 @@
 
 #include <errno.h>
 #include <glib/gi18n-lib.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 /* Splits DOMAIN=ENGINE. Either name may hold the sign too, so a known domain decides where. */
@@ -47,6 +50,99 @@ choose (const char *domain, const char *engine, GStrv *environment, GError **err
   return TRUE;
 }
 
+static int
+fail_to_run (const char *program, const char *reason)
+{
+  g_autoptr (GError) error =
+      g_error_new (G_FILE_ERROR, G_FILE_ERROR_FAILED, _ ("Cannot run “%s”: %s"), program, reason);
+
+  return command_fail (error);
+}
+
+static void
+restore_signals (gpointer mask)
+{
+  pthread_sigmask (SIG_SETMASK, mask, NULL);
+}
+
+/* Waits for the program, and passes on to it the blocked @signals that a process sends here. Those
+ * of the terminal reach the program by themselves. Returns its wait status. */
+static int
+wait_for_program (GPid pid, const sigset_t *signals)
+{
+  /* A library's thread, which has not blocked SIGCHLD, may swallow it. */
+  const struct timespec interval = { .tv_nsec = 200000000 };
+  int status = 0;
+
+  while (waitpid (pid, &status, WNOHANG) == 0)
+    {
+      siginfo_t info;
+      int number = sigtimedwait (signals, &info, &interval);
+
+      if (number > 0 && number != SIGCHLD && info.si_code != SI_KERNEL && info.si_pid != pid)
+        kill (pid, number);
+    }
+
+  return status;
+}
+
+/* Ends as the program did, so that a shell or a job scheduler sees no difference. */
+static int
+pass_on_status (int status)
+{
+  sigset_t fatal;
+
+  if (!WIFSIGNALED (status))
+    return WEXITSTATUS (status);
+
+  /* A second core file would replace the program's. */
+  setrlimit (RLIMIT_CORE, &(struct rlimit){ 0 });
+  (void) signal (WTERMSIG (status), SIG_DFL);
+  sigemptyset (&fatal);
+  sigaddset (&fatal, WTERMSIG (status));
+  pthread_sigmask (SIG_UNBLOCK, &fatal, NULL);
+  (void) raise (WTERMSIG (status));
+
+  return 128 + WTERMSIG (status);
+}
+
+/* Runs the program as a child, and reports on all its processes once it has ended. */
+static int
+run_traced (char **program, GStrv *environment)
+{
+  static const int numbers[] = { SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2 };
+  g_autoptr (CoheriqTrace) trace = NULL;
+  g_autoptr (GError) error = NULL;
+  sigset_t signals;
+  sigset_t mask;
+  int status;
+  GPid pid;
+
+  sigemptyset (&signals);
+  for (gsize i = 0; i < G_N_ELEMENTS (numbers); i++)
+    sigaddset (&signals, numbers[i]);
+  pthread_sigmask (SIG_BLOCK, &signals, &mask);
+  /* If it is ignored, the program's status is thrown away. */
+  (void) signal (SIGCHLD, SIG_DFL);
+
+  trace = coheriq_trace_new (&error);
+  if (trace == NULL)
+    return command_fail (error);
+
+  *environment = coheriq_trace_add_to_environ (trace, *environment);
+  if (!g_spawn_async (NULL, program, *environment,
+                      G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD |
+                          G_SPAWN_LEAVE_DESCRIPTORS_OPEN | G_SPAWN_CHILD_INHERITS_STDIN,
+                      restore_signals, &mask, &pid, &error))
+    return fail_to_run (program[0], error->message);
+
+  status = wait_for_program (pid, &signals);
+  coheriq_trace_report (trace, pid);
+  g_clear_object (&trace);
+
+  return pass_on_status (status);
+}
+
 int
 command_run (int argc, char **argv)
 {
@@ -55,6 +151,12 @@ command_run (int argc, char **argv)
   g_auto (GStrv) environment = g_get_environ ();
   g_auto (GStrv) known = coheriq_known_domains ();
   g_autoptr (GError) error = NULL;
+  gboolean is_traced = FALSE;
+  const GOptionEntry entries[] = {
+    { "trace", 0, 0, G_OPTION_ARG_NONE, &is_traced,
+      N_ ("Report the calls of every domain, over all of the command’s processes"), NULL },
+    G_OPTION_ENTRY_NULL,
+  };
   char **program;
   int n_own = 1;
 
@@ -62,8 +164,11 @@ command_run (int argc, char **argv)
     n_own++;
   program = n_own + 1 < argc ? argv + n_own + 1 : NULL;
 
-  if (!command_parse (&n_own, &argv, NULL, 1, G_MAXINT))
+  if (!command_parse (&n_own, &argv, entries, 0, G_MAXINT))
     return EXIT_USAGE;
+
+  if (n_own == 1 && !is_traced)
+    return command_fail_usage ("run", _ ("An argument is missing"));
 
   if (program == NULL)
     return command_fail_usage ("run", _ ("The command to run is missing; it comes after “--”"));
@@ -89,9 +194,9 @@ command_run (int argc, char **argv)
         return command_fail (error);
     }
 
-  execvpe (program[0], program, environment);
+  if (is_traced)
+    return run_traced (program, &environment);
 
-  g_set_error (&error, G_FILE_ERROR, G_FILE_ERROR_FAILED, _ ("Cannot run “%s”: %s"), program[0],
-               g_strerror (errno));
-  return command_fail (error);
+  execvpe (program[0], program, environment);
+  return fail_to_run (program[0], g_strerror (errno));
 }

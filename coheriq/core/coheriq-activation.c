@@ -5,91 +5,33 @@
 #include "config.h"
 
 #include "coheriq-activation.h"
-#include "coheriq-auto-private.h"
+#include "coheriq-call-private.h"
 #include "coheriq-description-private.h"
 #include "coheriq-domain.h"
+#include "coheriq-engine-private.h"
+#include "coheriq-error-private.h"
 #include "coheriq-lineage-private.h"
 #include "coheriq-names-private.h"
 #include "coheriq-paths-private.h"
 #include "coheriq-request-private.h"
+#include "coheriq-task-private.h"
+#include "coheriq-tracer-private.h"
 
 #include <glib/gi18n-lib.h>
-#include <stdio.h>
-#include <stdlib.h>
 
-/* One try at getting a lineage. */
+/* Who wants a domain settled, and on what. */
 typedef struct
 {
-  CoheriqSearch search;
-  const char *request;
-  /* The variable that the request came from, if any. */
-  const char *variable;
-  char *name;
-  char *unknown;
-  GError *cause;
-} Attempt;
-
-static void
-attempt_clear (Attempt *self)
-{
-  coheriq_search_clear (&self->search);
-  g_free (self->name);
-  g_free (self->unknown);
-  g_clear_error (&self->cause);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Attempt, attempt_clear)
-
-static CoheriqEngine *
-attempt_instantiate (Attempt *self)
-{
-  return coheriq_request_instantiate (&self->search, self->request, &self->name, &self->unknown,
-                                      &self->cause);
-}
-
-/* Nobody asked for the choice of a bare `auto` by name, so the next best may stand in for it. */
-static CoheriqEngine *
-attempt_activate (Attempt *self)
-{
-  for (;;)
-    {
-      g_autoptr (CoheriqEngine) head = attempt_instantiate (self);
-
-      if (head != NULL && coheriq_lineage_activate (head, &self->cause))
-        return g_steal_pointer (&head);
-
-      if (!g_str_equal (self->request, COHERIQ_AUTO) ||
-          !coheriq_auto_reconsider (&self->search, self->cause))
-        return NULL;
-
-      g_clear_pointer (&self->name, g_free);
-      g_clear_pointer (&self->unknown, g_free);
-      g_clear_error (&self->cause);
-    }
-}
-
-/* Says what was asked for, why it failed, and what there is instead. */
-static void
-attempt_explain (Attempt *self, GError **error)
-{
-  const char *domain = self->search.domain->name;
-  g_autofree char *asked =
-      coheriq_name_for_display (self->unknown != NULL ? self->unknown : self->request);
-  g_autofree char *offer =
-      coheriq_catalog_offer (coheriq_search_get_catalog (&self->search), self->unknown);
-  g_autofree char *from =
-      self->variable != NULL ? g_strdup_printf (_ (" (from %s)"), self->variable) : g_strdup ("");
-  g_autofree char *cause = g_strchomp (g_utf8_make_valid (self->cause->message, -1));
-  gboolean is_sentence = *cause != '\0' && strchr (".?!", cause[strlen (cause) - 1]) != NULL;
-  int code = self->cause->domain == COHERIQ_ERROR ? self->cause->code : COHERIQ_ERROR_UNAVAILABLE;
-
-  if (self->unknown != NULL)
-    g_set_error (error, COHERIQ_ERROR, code, _ ("No engine “%s” for domain “%s”%s. %s"), asked,
-                 domain, from, offer);
-  else
-    g_set_error (error, COHERIQ_ERROR, code, _ ("Cannot use “%s” for domain “%s”%s. %s%s %s"),
-                 asked, domain, from, cause, is_sentence ? "" : ".", offer);
-}
+  /* NULL leaves the choice to the environment. */
+  const char *engine;
+  /* The candidate whose use it is, if any. */
+  const char *candidate;
+  /* It stops waiting and measuring. In an asynchronous call it also stops an engine's start. */
+  GCancellable *cancellable;
+  gboolean is_async;
+  CoheriqProgressFunc progress;
+  gpointer progress_data;
+} Caller;
 
 static CoheriqEngine *
 get_active (CoheriqDomainRecord *domain)
@@ -97,83 +39,146 @@ get_active (CoheriqDomainRecord *domain)
   return __atomic_load_n (&domain->active, __ATOMIC_ACQUIRE);
 }
 
-/* Takes over @head. Candidates come first, so that whoever sees the domain settled finds them. */
-static void
-publish (CoheriqDomainRecord *domain, CoheriqEngine *head)
+/* Returns the head of an activated lineage for @request, with its watchers in place. */
+static CoheriqEngine *
+start_lineage (CoheriqRequest *request, const Caller *caller, GError **cause)
 {
-  for (guint i = 0; i < domain->candidates->len; i++)
-    {
-      const CoheriqCandidate *candidate = domain->candidates->pdata[i];
-      const CoheriqImplementation *winner;
+  CoheriqDomainRecord *domain = request->search.domain;
+  g_autoptr (CoheriqEngine) head = coheriq_request_instantiate (request, cause);
+  CoheriqWatcher *tracer;
 
-      if (candidate->current == NULL)
-        continue;
+  if (head == NULL ||
+      (caller->is_async && g_cancellable_set_error_if_cancelled (request->cancellable, cause)) ||
+      !coheriq_tracer_prepare (head, cause) || !coheriq_lineage_activate (head, cause))
+    return NULL;
 
-      winner = coheriq_engine_get_implementation (head, candidate->class_offset);
-      __atomic_store_n (&candidate->current->engine, winner->engine, __ATOMIC_RELAXED);
-      __atomic_store_n (&candidate->current->function, winner->function, __ATOMIC_RELEASE);
-    }
+  tracer = coheriq_tracer_start (head);
+  if (tracer != NULL)
+    domain->watchers = g_slist_prepend (domain->watchers, tracer);
 
-  __atomic_store_n (&domain->active, head, __ATOMIC_RELEASE);
+  if (domain->watchers != NULL)
+    coheriq_watch_lineage (head, domain->watchers);
+
+  return g_steal_pointer (&head);
 }
 
-/* The caller owns the domain's gate. A NULL @request leaves the choice to the environment. */
+/* This thread owns the domain's gate. */
 static gboolean
-activate (CoheriqDomainRecord *domain, const char *request, const char *candidate, GError **error)
+activate (CoheriqDomainRecord *domain, const Caller *caller, GError **error)
 {
-  g_auto (Attempt) attempt = { .search.domain = domain, .request = request };
+  g_auto (CoheriqRequest) request = { .search.domain = domain,
+                                      .text = caller->engine,
+                                      .cancellable = caller->cancellable,
+                                      .progress = caller->progress,
+                                      .progress_data = caller->progress_data };
   g_autofree char *from_environment = NULL;
-  g_autoptr (CoheriqEngine) head = NULL;
+  g_autoptr (GError) cause = NULL;
+  CoheriqEngine *head;
 
-  if (request == NULL)
+  if (caller->engine == NULL)
     {
       from_environment =
           domain->variable != NULL ? g_strdup (coheriq_getenv (domain->variable)) : NULL;
-      attempt.request = from_environment != NULL ? from_environment : COHERIQ_REFERENCE;
-      attempt.variable = from_environment != NULL ? domain->variable : NULL;
+      request.text = from_environment != NULL ? from_environment : COHERIQ_REFERENCE;
+      request.variable = from_environment != NULL ? domain->variable : NULL;
     }
 
-  head = attempt_activate (&attempt);
-  if (head == NULL)
+  while ((head = start_lineage (&request, caller, &cause)) == NULL)
     {
-      attempt_explain (&attempt, error);
-      return FALSE;
+      if (!coheriq_request_reconsider (&request, cause))
+        {
+          coheriq_request_explain (&request, cause, error);
+          return FALSE;
+        }
+
+      g_clear_error (&cause);
     }
 
-  g_debug ("Domain “%s” runs on “%s”", domain->name, attempt.name);
+  g_debug ("Domain “%s” runs on “%s”", domain->name, request.name);
 
-  domain->request = g_strdup (attempt.request);
-  domain->active_name = g_steal_pointer (&attempt.name);
-  domain->settled_by = g_strdup (candidate);
-  publish (domain, g_steal_pointer (&head));
+  domain->request = g_strdup (request.text);
+  domain->active_name = g_steal_pointer (&request.name);
+  domain->settled_by = g_strdup (caller->candidate);
+
+  /* Candidates come first, so that whoever sees the domain settled finds them. */
+  coheriq_engine_publish (head);
+  __atomic_store_n (&domain->active, head, __ATOMIC_RELEASE);
 
   return TRUE;
 }
 
-/* Returns the head of the active lineage, activating @request if there is none yet. */
+static gboolean
+enter_activation (CoheriqDomainRecord *domain, GCancellable *cancellable, GError **error)
+{
+  if (coheriq_gate_enter_cancellable (&domain->activation, cancellable))
+    return TRUE;
+
+  if (!g_cancellable_set_error_if_cancelled (cancellable, error))
+    g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_REENTERED,
+                 _ ("Domain “%s” was used while its own engine was being set up. An engine must "
+                    "not use its domain as it loads or starts"),
+                 domain->name);
+
+  return FALSE;
+}
+
+/* Returns the head of the active lineage, activating one for @caller if there is none yet. */
 static CoheriqEngine *
-settle (CoheriqDomainRecord *domain, const char *request, const char *candidate, GError **error)
+settle (CoheriqDomainRecord *domain, const Caller *caller, GError **error)
 {
   CoheriqEngine *head = get_active (domain);
+  g_auto (CoheriqSetup) setup = FALSE;
 
   if (head != NULL)
     return head;
 
-  if (!coheriq_gate_enter (&domain->activation))
-    {
-      g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_REENTERED,
-                   _ ("Domain “%s” was used while its own engine was being set up. An engine must "
-                      "not use its domain as it loads or starts"),
-                   domain->name);
-      return NULL;
-    }
+  if (!coheriq_setup_begin (&setup, error) ||
+      !enter_activation (domain, caller->cancellable, error))
+    return NULL;
 
-  if (get_active (domain) != NULL || activate (domain, request, candidate, error))
+  if (get_active (domain) != NULL || activate (domain, caller, error))
     head = get_active (domain);
 
   coheriq_gate_leave (&domain->activation);
 
   return head;
+}
+
+static CoheriqEngine *
+settle_for_use (CoheriqDomainRecord *domain, const char *candidate, GError **error)
+{
+  const Caller caller = { .candidate = candidate, .cancellable = g_cancellable_get_current () };
+
+  return settle (domain, &caller, error);
+}
+
+static gboolean
+enable (const char *domain, const Caller *caller, GError **error)
+{
+  CoheriqDomainRecord *record = coheriq_load_domain (domain, error);
+  g_autofree char *asked = NULL;
+
+  if (record == NULL || settle (record, caller, error) == NULL)
+    return FALSE;
+
+  if (g_str_equal (caller->engine, record->request) ||
+      g_str_equal (caller->engine, record->active_name))
+    return TRUE;
+
+  asked = coheriq_name_for_display (caller->engine);
+
+  if (record->settled_by != NULL)
+    g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_SETTLED,
+                 _ ("Cannot enable “%s” for domain “%s”: the first use of “%s” already settled it "
+                    "on “%s”. Enable an engine before any candidate is used"),
+                 asked, domain, record->settled_by, record->active_name);
+  else
+    g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_SETTLED,
+                 _ ("Cannot enable “%s” for domain “%s”: “%s” is already active, and stays so for "
+                    "the life of the process"),
+                 asked, domain, record->active_name);
+
+  return FALSE;
 }
 
 /**
@@ -189,6 +194,10 @@ settle (CoheriqDomainRecord *domain, const char *request, const char *candidate,
  * Enabling the active engine again does nothing, and enabling another is an error. After any other
  * failure the domain is still unsettled.
  *
+ * [const@AUTO] may have to measure the engines first, which takes seconds. That stops, with
+ * `G_IO_ERROR_CANCELLED`, when the thread's current [class@Gio.Cancellable] is cancelled. A program
+ * with a main loop uses [func@enable_engine_async].
+ *
  * Returns: whether @engine is active
  *
  * Since: 1.0
@@ -196,33 +205,106 @@ settle (CoheriqDomainRecord *domain, const char *request, const char *candidate,
 gboolean
 coheriq_enable_engine (const char *domain, const char *engine, GError **error)
 {
-  g_autofree char *asked = NULL;
-  CoheriqDomainRecord *record;
+  const Caller caller = { .engine = engine, .cancellable = g_cancellable_get_current () };
 
   g_return_val_if_fail (domain != NULL, FALSE);
   g_return_val_if_fail (engine != NULL, FALSE);
 
-  record = coheriq_load_domain (domain, error);
-  if (record == NULL || settle (record, engine, NULL, error) == NULL)
-    return FALSE;
+  return enable (domain, &caller, error);
+}
 
-  if (g_str_equal (engine, record->request) || g_str_equal (engine, record->active_name))
-    return TRUE;
+static void
+enable_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  const char *const *names = data;
+  const Caller caller = { .engine = names[1],
+                          .cancellable = cancellable,
+                          .is_async = TRUE,
+                          .progress = coheriq_task_post_progress,
+                          .progress_data = task };
+  GError *error = NULL;
+  gboolean is_enabled;
 
-  asked = coheriq_name_for_display (engine);
+  /* For an engine that measures as it loads. */
+  if (cancellable != NULL)
+    g_cancellable_push_current (cancellable);
 
-  if (record->settled_by != NULL)
-    g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_SETTLED,
-                 _ ("Cannot enable “%s” for domain “%s”: the first use of “%s” already settled it "
-                    "on “%s”. Enable an engine before any candidate is used"),
-                 asked, domain, record->settled_by, record->active_name);
+  is_enabled = !g_cancellable_set_error_if_cancelled (cancellable, &error) &&
+               enable (names[0], &caller, &error);
+
+  if (cancellable != NULL)
+    g_cancellable_pop_current (cancellable);
+
+  if (is_enabled)
+    g_task_return_boolean (task, TRUE);
   else
-    g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_SETTLED,
-                 _ ("Cannot enable “%s” for domain “%s”: “%s” is already active, and stays so for "
-                    "the life of the process"),
-                 asked, domain, record->active_name);
+    g_task_return_error (task, error);
+}
 
-  return FALSE;
+/**
+ * coheriq_enable_engine_async:
+ * @domain: a domain's name
+ * @engine: anything that [func@enable_engine] takes
+ * @cancellable: (nullable): a cancellable
+ * @progress: (nullable) (scope notified) (closure progress_data) (destroy progress_destroy): called
+ *   in the thread-default main context while [const@AUTO] measures
+ * @progress_data: data for @progress
+ * @progress_destroy: (nullable): frees @progress_data, after @callback
+ * @callback: (scope async) (closure user_data): called when it is done
+ * @user_data: data for @callback
+ *
+ * Does [func@enable_engine] in another thread. Use the domain only once @callback has run: an
+ * earlier use would wait for that thread, or settle the domain before it.
+ *
+ * Cancelling stops the measuring at once, and leaves the domain unsettled. It cannot interrupt an
+ * engine that is loading or starting, and once one has begun to start, the result is that of its
+ * start.
+ *
+ * Since: 1.1
+ */
+void
+coheriq_enable_engine_async (const char *domain,
+                             const char *engine,
+                             GCancellable *cancellable,
+                             CoheriqProgressFunc progress,
+                             gpointer progress_data,
+                             GDestroyNotify progress_destroy,
+                             GAsyncReadyCallback callback,
+                             gpointer user_data)
+{
+  const char *names[] = { domain, engine, NULL };
+  g_autoptr (GTask) task = NULL;
+
+  g_return_if_fail (domain != NULL);
+  g_return_if_fail (engine != NULL);
+  g_return_if_fail (cancellable == NULL || G_IS_CANCELLABLE (cancellable));
+
+  task = coheriq_task_new (cancellable, progress, progress_data, progress_destroy, callback,
+                           user_data);
+  g_task_set_source_tag (task, coheriq_enable_engine_async);
+  g_task_set_task_data (task, g_strdupv ((GStrv) names), (GDestroyNotify) g_strfreev);
+  /* Activation cannot be undone, so a late cancellation must not hide it. */
+  g_task_set_check_cancellable (task, FALSE);
+  g_task_run_in_thread (task, enable_in_thread);
+}
+
+/**
+ * coheriq_enable_engine_finish:
+ * @result: the result that the callback got
+ * @error: return location for an error
+ *
+ * Gets the outcome of [func@enable_engine_async].
+ *
+ * Returns: whether the engine is active
+ *
+ * Since: 1.1
+ */
+gboolean
+coheriq_enable_engine_finish (GAsyncResult *result, GError **error)
+{
+  g_return_val_if_fail (g_async_result_is_tagged (result, coheriq_enable_engine_async), FALSE);
+
+  return g_task_propagate_boolean (G_TASK (result), error);
 }
 
 /**
@@ -278,7 +360,7 @@ coheriq_settle_domain (const char *domain, GError **error)
   g_return_val_if_fail (domain != NULL, NULL);
 
   record = coheriq_load_domain (domain, error);
-  return record != NULL ? settle (record, NULL, NULL, error) : NULL;
+  return record != NULL ? settle_for_use (record, NULL, error) : NULL;
 }
 
 /**
@@ -316,7 +398,7 @@ coheriq_find_owner (const char *domain, const char *candidate, GError **error)
       return NULL;
     }
 
-  head = settle (record, NULL, candidate, error);
+  head = settle_for_use (record, candidate, error);
   return head != NULL ? coheriq_engine_get_owner (head, candidate) : NULL;
 }
 
@@ -337,28 +419,69 @@ coheriq_find_owner (const char *domain, const char *candidate, GError **error)
 CoheriqEngine *
 coheriq_inspect_engine (const char *domain, const char *engine, GError **error)
 {
-  g_auto (Attempt) attempt = { .request = engine };
+  g_auto (CoheriqSetup) setup = FALSE;
+  g_auto (CoheriqRequest) request = { .text = engine, .cancellable = g_cancellable_get_current () };
+  g_autoptr (GError) cause = NULL;
   CoheriqEngine *head;
   gboolean entered;
 
   g_return_val_if_fail (domain != NULL, NULL);
   g_return_val_if_fail (engine != NULL, NULL);
 
-  attempt.search.domain = coheriq_load_domain (domain, error);
-  if (attempt.search.domain == NULL)
+  if (!coheriq_setup_begin (&setup, error))
+    return NULL;
+
+  request.search.domain = coheriq_load_domain (domain, error);
+  if (request.search.domain == NULL)
     return NULL;
 
   /* The gate keeps a plugin that uses its domain as it loads from settling it. An activation that
    * inspects has the gate already. */
-  entered = coheriq_gate_enter (&attempt.search.domain->activation);
-  head = attempt_instantiate (&attempt);
+  entered = coheriq_gate_enter (&request.search.domain->activation);
+  head = coheriq_request_instantiate (&request, &cause);
   if (entered)
-    coheriq_gate_leave (&attempt.search.domain->activation);
+    coheriq_gate_leave (&request.search.domain->activation);
 
   if (head == NULL)
-    attempt_explain (&attempt, error);
+    coheriq_request_explain (&request, cause, error);
 
   return head;
+}
+
+gboolean
+coheriq_watch_domain (const char *domain, CoheriqWatcher *watcher, GError **error)
+{
+  CoheriqDomainRecord *record = coheriq_load_domain (domain, error);
+  g_auto (CoheriqSetup) setup = FALSE;
+  gboolean is_settled;
+
+  if (record == NULL || !coheriq_setup_begin (&setup, error) ||
+      !enter_activation (record, NULL, error))
+    return FALSE;
+
+  is_settled = get_active (record) != NULL;
+  if (!is_settled)
+    record->watchers = g_slist_prepend (record->watchers, watcher);
+  coheriq_gate_leave (&record->activation);
+
+  if (is_settled)
+    g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_SETTLED,
+                 _ ("Domain “%s” cannot be watched, since it is already settled on “%s”"), domain,
+                 record->active_name);
+
+  return !is_settled;
+}
+
+static CoheriqDomainRecord *
+find_typed_domain (GType type, GError **error)
+{
+  g_auto (CoheriqSetup) setup = FALSE;
+
+  /* That is what coheriq_ensure_domain_type () gives where set-up is refused. */
+  if (type == G_TYPE_INVALID && !coheriq_setup_begin (&setup, error))
+    return NULL;
+
+  return coheriq_registry_get_typed_domain (type, error);
 }
 
 /* Settles the domain whose type is @type for a use of @candidate, and returns the head of its
@@ -366,35 +489,23 @@ coheriq_inspect_engine (const char *domain, const char *engine, GError **error)
 CoheriqEngine *
 coheriq_use_domain (GType type, const char *candidate, GError **error)
 {
-  CoheriqDomainRecord *domain = coheriq_registry_get_typed_domain (type, error);
+  CoheriqDomainRecord *domain = find_typed_domain (type, error);
 
-  return domain != NULL ? settle (domain, NULL, candidate, error) : NULL;
+  return domain != NULL ? settle_for_use (domain, candidate, error) : NULL;
 }
 
-/* A program that never set its locale would get “?” from g_printerr () for all but ASCII. */
-static void
-print_fatal (const char *message)
-{
-  g_autofree char *local = g_locale_from_utf8 (message, -1, NULL, NULL, NULL);
-
-  (void) fprintf (stderr, "coheriq: %s\n", local != NULL ? local : message);
-}
-
-/* Like coheriq_use_domain (), for a candidate that has no way to report a failure. */
+/* Like coheriq_use_domain (), for a candidate that has no way to report a failure. It ignores the
+ * thread's cancellable, since cancelling must not end the process. */
 CoheriqEngine *
 coheriq_use_domain_or_exit (GType type, const char *candidate)
 {
   g_autoptr (GError) error = NULL;
-  CoheriqEngine *head = coheriq_use_domain (type, candidate, &error);
+  CoheriqDomainRecord *domain = find_typed_domain (type, &error);
+  CoheriqEngine *head =
+      domain != NULL ? settle (domain, &(Caller){ .candidate = candidate }, &error) : NULL;
 
   if (head == NULL)
-    {
-      /* Not an abort, since a mistyped variable is no bug; and not exit (), whose handlers might
-       * use the domain, or wait for a thread that does. */
-      print_fatal (error->message);
-      (void) fflush (NULL);
-      _Exit (EXIT_FAILURE);
-    }
+    coheriq_exit_with_error (error);
 
   return head;
 }

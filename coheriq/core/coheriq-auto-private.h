@@ -2,11 +2,25 @@
 
 #pragma once
 
-#include "coheriq-loader-private.h"
+#include "coheriq-activation.h"
 
-/* The one seam between the core and measured selection. Returns the request that `auto` stands for
- * in the search's domain, which is never `auto` again. */
-char *coheriq_auto_choose (CoheriqSearch *search, GError **error);
+/* What gives `auto` its meaning. One request has one state, from `begin` to `end`. */
+typedef struct
+{
+  /* The arguments outlast the state. */
+  gpointer (*begin) (const char *domain,
+                     GCancellable *cancellable,
+                     CoheriqProgressFunc progress,
+                     gpointer progress_data);
 
-/* Says that the choice failed to start. Returns whether choosing again would give another. */
-gboolean coheriq_auto_reconsider (CoheriqSearch *search, const GError *cause);
+  /* Returns the request that `auto` stands for, which is never `auto` again. */
+  char *(*choose) (gpointer state, GError **error);
+
+  /* Says that the choice failed to start. Returns whether choosing again would give another. */
+  gboolean (*reconsider) (gpointer state, const GError *cause);
+
+  void (*end) (gpointer state);
+} CoheriqChooser;
+
+/* Measured selection calls this as the library is loaded. */
+void coheriq_set_chooser (const CoheriqChooser *chooser);

@@ -45,9 +45,13 @@ is_known_to_a_source (const char *domain)
 static CoheriqCatalog *
 scan (const char *name, GError **error)
 {
+  g_auto (CoheriqSetup) setup = FALSE;
   g_autoptr (CoheriqDescription) description = NULL;
   g_autoptr (GError) cause = NULL;
   CoheriqDomainRecord *domain;
+
+  if (!coheriq_setup_begin (&setup, error))
+    return NULL;
 
   if (coheriq_registry_has_domain (name))
     {

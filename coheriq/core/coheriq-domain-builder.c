@@ -88,12 +88,13 @@ coheriq_domain_builder_new (const char *name,
                             const char *version,
                             GError **error)
 {
+  g_auto (CoheriqSetup) setup = FALSE;
   CoheriqDomainRecord *record;
   CoheriqDomainBuilder *self;
 
   g_return_val_if_fail (name != NULL, NULL);
 
-  if ((prefix != NULL && !check_prefix (prefix, error)) ||
+  if (!coheriq_setup_begin (&setup, error) || (prefix != NULL && !check_prefix (prefix, error)) ||
       (version != NULL && !coheriq_version_check (version, error)))
     return NULL;
 
@@ -139,6 +140,7 @@ add_slot (CoheriqDomainBuilder *self, const CoheriqSlot *slot, GError **error)
 
   candidate = g_new0 (CoheriqCandidate, 1);
   candidate->name = g_strdup (slot->name);
+  candidate->index = record->candidates->len;
   candidate->class_offset = slot->class_offset;
   candidate->current = slot->current;
   g_ptr_array_add (record->candidates, candidate);
@@ -168,6 +170,56 @@ coheriq_domain_builder_add_candidate (CoheriqDomainBuilder *self, const char *na
   return add_slot (self, &(CoheriqSlot){ .name = name }, error);
 }
 
+static CoheriqCandidate *
+find_candidate (CoheriqDomainBuilder *self, const char *name)
+{
+  g_return_val_if_fail (COHERIQ_IS_DOMAIN_BUILDER (self) && self->record != NULL, NULL);
+  g_return_val_if_fail (name != NULL, NULL);
+
+  return g_hash_table_lookup (self->record->candidates_by_name, name);
+}
+
+/**
+ * coheriq_domain_builder_set_signature:
+ * @self: a builder, which may be materialized
+ * @candidate: the name of a candidate that it marked
+ * @signature: the candidate's name and parameters, as its language writes them
+ *
+ * Sets what [method@Domain.get_signature] gives.
+ *
+ * Since: 1.1
+ */
+void
+coheriq_domain_builder_set_signature (CoheriqDomainBuilder *self,
+                                      const char *candidate,
+                                      const char *signature)
+{
+  CoheriqCandidate *found = find_candidate (self, candidate);
+
+  g_return_if_fail (found != NULL);
+
+  __atomic_store_n (&found->signature, g_intern_string (signature), __ATOMIC_RELEASE);
+}
+
+/**
+ * coheriq_domain_builder_set_container:
+ * @self: a builder, which may be materialized
+ * @candidate: the name of a candidate that it marked
+ *
+ * Says that @candidate constructs a container. See [method@Domain.is_container].
+ *
+ * Since: 1.1
+ */
+void
+coheriq_domain_builder_set_container (CoheriqDomainBuilder *self, const char *candidate)
+{
+  CoheriqCandidate *found = find_candidate (self, candidate);
+
+  g_return_if_fail (found != NULL);
+
+  g_atomic_int_set (&found->is_container, TRUE);
+}
+
 static void
 publish (CoheriqDomainBuilder *self, GType type)
 {
@@ -190,17 +242,62 @@ publish (CoheriqDomainBuilder *self, GType type)
 gboolean
 coheriq_domain_builder_materialize (CoheriqDomainBuilder *self, GError **error)
 {
+  g_auto (CoheriqSetup) setup = FALSE;
+
   g_return_val_if_fail (COHERIQ_IS_DOMAIN_BUILDER (self) && self->record != NULL, FALSE);
 
-  if (!check_still_building (self, error))
+  if (!check_still_building (self, error) || !coheriq_setup_begin (&setup, error))
     return FALSE;
 
   publish (self, coheriq_type_derive (COHERIQ_TYPE_DOMAIN, self->record->name, NULL));
   return TRUE;
 }
 
+static void
+add_details (CoheriqCandidate *candidate, const CoheriqSlotDetails *details)
+{
+  g_autoptr (GString) signature = g_string_new (details->signature);
+
+  /* The preprocessor leaves a space after each type, and before each comma. */
+  g_string_replace (signature, "* ", "*", 0);
+  g_string_replace (signature, " ,", ",", 0);
+
+  candidate->signature = details->signature != NULL ? g_intern_string (signature->str) : NULL;
+  candidate->watched = details->watched;
+  candidate->is_container = details->is_container;
+}
+
 /* Builds and materializes a typed domain, from its type function. Each slot must be filled by the
  * class. If the domain is refused, every use of it reports why. */
+void
+coheriq_define_domain_with_details (GType type,
+                                    const char *name,
+                                    const char *prefix,
+                                    const char *version,
+                                    const CoheriqSlot *slots,
+                                    const CoheriqSlotDetails *details,
+                                    gsize n_slots)
+{
+  g_auto (CoheriqSetup) setup = FALSE;
+  g_autoptr (CoheriqDomainBuilder) self = NULL;
+  GError *error = NULL;
+
+  g_return_if_fail (g_type_is_a (type, COHERIQ_TYPE_DOMAIN));
+
+  if (coheriq_setup_begin (&setup, &error))
+    self = coheriq_domain_builder_new (name, prefix, version, &error);
+
+  for (gsize i = 0; self != NULL && i < n_slots && error == NULL; i++)
+    if (add_slot (self, &slots[i], &error) && details != NULL)
+      add_details (self->record->candidates->pdata[i], &details[i]);
+
+  if (self != NULL && error == NULL)
+    publish (self, type);
+  else
+    coheriq_registry_refuse_type (type, error);
+}
+
+/* The same for a domain that has no signatures, and cannot be watched. */
 void
 coheriq_define_domain (GType type,
                        const char *name,
@@ -209,17 +306,16 @@ coheriq_define_domain (GType type,
                        const CoheriqSlot *slots,
                        gsize n_slots)
 {
-  g_autoptr (CoheriqDomainBuilder) self = NULL;
-  GError *error = NULL;
+  coheriq_define_domain_with_details (type, name, prefix, version, slots, NULL, n_slots);
+}
 
-  g_return_if_fail (g_type_is_a (type, COHERIQ_TYPE_DOMAIN));
+/* Calls a domain's type function, for coheriq_use_domain (). In a child that was forked during
+ * set-up, the function could wait for a thread that is gone. It then returns G_TYPE_INVALID
+ * instead, for which coheriq_use_domain () gives that reason. */
+GType
+coheriq_ensure_domain_type (GType (*get_type) (void))
+{
+  g_auto (CoheriqSetup) setup = FALSE;
 
-  self = coheriq_domain_builder_new (name, prefix, version, &error);
-  for (gsize i = 0; i < n_slots && error == NULL; i++)
-    add_slot (self, &slots[i], &error);
-
-  if (error == NULL)
-    publish (self, type);
-  else
-    coheriq_registry_refuse_type (type, error);
+  return coheriq_setup_begin (&setup, NULL) ? get_type () : G_TYPE_INVALID;
 }

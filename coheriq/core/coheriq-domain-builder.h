@@ -24,6 +24,14 @@ gboolean coheriq_domain_builder_add_candidate (CoheriqDomainBuilder *self,
                                                const char *name,
                                                GError **error);
 
+COHERIQ_AVAILABLE_IN_1_1
+void coheriq_domain_builder_set_signature (CoheriqDomainBuilder *self,
+                                           const char *candidate,
+                                           const char *signature);
+
+COHERIQ_AVAILABLE_IN_1_1
+void coheriq_domain_builder_set_container (CoheriqDomainBuilder *self, const char *candidate);
+
 COHERIQ_AVAILABLE_IN_1_0
 gboolean coheriq_domain_builder_materialize (CoheriqDomainBuilder *self, GError **error);
 

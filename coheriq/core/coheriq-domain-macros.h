@@ -17,8 +17,12 @@
  *   hello_domain_real_add ()   the reference: a static function that the library writes
  *
  * A row with a `GError **` reports through it that first use failed to activate an engine, and
- * returns zero. Any other row then stops the process. */
+ * returns zero. Any other row then stops the process.
+ *
+ * The macros work in C and in C++. With COHERIQ_VERSION_MAX_ALLOWED at 1.0 they make a domain that
+ * also runs on that version, but has no signatures and cannot be watched. */
 
+#include <coheriq/core/coheriq-call.h>
 #include <coheriq/core/coheriq-domain.h>
 #include <coheriq/core/coheriq-preprocessor.h>
 
@@ -108,7 +112,8 @@
  */
 #define COHERIQ_DEFINE_DOMAIN_WITH_CODE(TypeName, prefix, CANDIDATES, name, env_prefix, version, \
                                         type_code, class_code)                                   \
-  CANDIDATES (_COHERIQ_ROW, (_COHERIQ_DISPATCH, TypeName, prefix))                              \
+  CANDIDATES (_COHERIQ_ROW, (_COHERIQ_DISPATCH, TypeName, prefix))                               \
+  _COHERIQ_DEFINE_DETAILS (TypeName, prefix, CANDIDATES)                                         \
                                                                                                  \
   static const CoheriqSlot prefix##_domain_slots_[] = {                                          \
     CANDIDATES (_COHERIQ_ROW, (_COHERIQ_SLOT_ENTRY, TypeName, prefix))                           \
@@ -123,8 +128,7 @@
   prefix##_domain_type_init_ (GType g_define_type_id)                                            \
   {                                                                                              \
     type_code;                                                                                   \
-    coheriq_define_domain (g_define_type_id, name, env_prefix, version, prefix##_domain_slots_,  \
-                           G_N_ELEMENTS (prefix##_domain_slots_));                               \
+    _COHERIQ_DEFINE (prefix, g_define_type_id, name, env_prefix, version);                       \
   }                                                                                              \
                                                                                                  \
   static void                                                                                    \
@@ -159,6 +163,19 @@
 #define _COHERIQ_INSTALL(TypeName, prefix, type, name, ...) \
   klass->name = prefix##_domain_real_##name;
 
+#ifdef __cplusplus
+
+extern "C++" {
+template <typename T> inline void _coheriq_find_error (T &, GError ***&) {}
+inline void _coheriq_find_error (GError **&argument, GError ***&found) { found = &argument; }
+template <typename T> inline T _coheriq_zero () { return T (); }
+}
+
+#define _COHERIQ_FIND_ERROR(type, name) _coheriq_find_error (name, error_argument_);
+#define _COHERIQ_ZERO(type) (_coheriq_zero<type> ())
+
+#else
+
 #define _COHERIQ_FIND_ERROR(type, name) \
   error_argument_ = _Generic (name, GError **: &name, default: error_argument_);
 
@@ -166,16 +183,19 @@
 #define _COHERIQ_ZERO(type) \
   ((type) (__typeof__ (*_Generic ((type *) 0, void *: (int *) 0, default: (type *) 0))) { 0 })
 
+#endif
+
 #define _COHERIQ_RUN(function, engine, TypeName, type, ...)                 \
   ((type (*) (TypeName * _COHERIQ_MORE_PARAMS (__VA_ARGS__))) (function)) \
     ((TypeName *) (engine) _COHERIQ_MORE_ARGS (__VA_ARGS__))
 
 /* Until the domain is settled, the published function is one that settles it and ignores its
- * instance, so the public function needs no test, and no torn pair does harm. */
+ * instance, so the public function needs no test, and no torn pair does harm.
+ * G_GNUC_EXTENSION lets a void function return a void expression in C. */
 #define _COHERIQ_DISPATCH(TypeName, prefix, type, name, ...)                                    \
   static type prefix##_domain_real_##name (TypeName *self _COHERIQ_MORE_PARAMS (__VA_ARGS__));   \
                                                                                                  \
-  __attribute__ ((cold)) static type                                                             \
+  G_GNUC_EXTENSION __attribute__ ((cold)) static type                                            \
   prefix##_##name##_first_use_ (TypeName *self G_GNUC_UNUSED _COHERIQ_MORE_PARAMS (__VA_ARGS__)) \
   {                                                                                              \
     GError ***error_argument_ = NULL;                                                            \
@@ -183,8 +203,8 @@
     _COHERIQ_EACH (_COHERIQ_FIND_ERROR, __VA_ARGS__)                                             \
                                                                                                  \
     if (error_argument_ == NULL)                                                                 \
-      coheriq_use_domain_or_exit (prefix##_domain_get_type (), #name);                           \
-    else if (coheriq_use_domain (prefix##_domain_get_type (), #name, *error_argument_) == NULL)  \
+      coheriq_use_domain_or_exit (_COHERIQ_DOMAIN_TYPE (prefix), #name);                         \
+    else if (!coheriq_use_domain (_COHERIQ_DOMAIN_TYPE (prefix), #name, *error_argument_))       \
       return _COHERIQ_ZERO (type);                                                               \
                                                                                                  \
     return prefix##_##name (_COHERIQ_ARGS (__VA_ARGS__));                                        \
@@ -194,7 +214,7 @@
     G_CALLBACK (prefix##_##name##_first_use_), NULL, NULL                                        \
   };                                                                                             \
                                                                                                  \
-  type                                                                                           \
+  G_GNUC_EXTENSION type                                                                          \
   prefix##_##name (_COHERIQ_PARAMS (__VA_ARGS__))                                                \
   {                                                                                              \
     CoheriqImplementation *pair_ = &prefix##_##name##_current_;                                  \
@@ -204,7 +224,7 @@
     return _COHERIQ_RUN (function_, engine_, TypeName, type, __VA_ARGS__);                       \
   }                                                                                              \
                                                                                                  \
-  type                                                                                           \
+  G_GNUC_EXTENSION type                                                                          \
   prefix##_domain_##name (TypeName *self _COHERIQ_MORE_PARAMS (__VA_ARGS__))                     \
   {                                                                                              \
     const CoheriqImplementation *found_ = coheriq_engine_get_implementation (                    \
@@ -212,5 +232,84 @@
                                                                                                  \
     return _COHERIQ_RUN (found_->function, found_->engine, TypeName, type, __VA_ARGS__);         \
   }
+
+#define _COHERIQ_ADDRESS(type, name) &name,
+
+/* A row as the text of a C declaration. */
+#define _COHERIQ_SIGNATURE(type, name, ...) \
+  #type " " #name " (" _COHERIQ_STRING (_COHERIQ_PARAMS (__VA_ARGS__)) ")"
+
+#if COHERIQ_VERSION_MAX_ALLOWED < COHERIQ_VERSION_1_1
+
+#define _COHERIQ_DOMAIN_TYPE(prefix) prefix##_domain_get_type ()
+#define _COHERIQ_DEFINE_DETAILS(TypeName, prefix, CANDIDATES)
+#define _COHERIQ_DEFINE(prefix, ...) \
+  coheriq_define_domain (__VA_ARGS__, prefix##_domain_slots_, G_N_ELEMENTS (prefix##_domain_slots_))
+
+#else
+
+#define _COHERIQ_DOMAIN_TYPE(prefix) coheriq_ensure_domain_type (prefix##_domain_get_type)
+
+#define _COHERIQ_DEFINE(prefix, ...)                                                             \
+  coheriq_define_domain_with_details (__VA_ARGS__, prefix##_domain_slots_,                       \
+                                      prefix##_domain_details_,                                  \
+                                      G_N_ELEMENTS (prefix##_domain_slots_))
+
+#define _COHERIQ_DEFINE_DETAILS(TypeName, prefix, CANDIDATES)                                    \
+  enum { CANDIDATES (_COHERIQ_ROW, (_COHERIQ_INDEX, TypeName, prefix)) prefix##_n_slots_ };      \
+                                                                                                 \
+  CANDIDATES (_COHERIQ_ROW, (_COHERIQ_WATCHED, TypeName, prefix))                                \
+                                                                                                 \
+  static const CoheriqSlotDetails prefix##_domain_details_[] = {                                 \
+    CANDIDATES (_COHERIQ_ROW, (_COHERIQ_DETAILS_ENTRY, TypeName, prefix))                        \
+  };
+
+#define _COHERIQ_INDEX(TypeName, prefix, type, name, ...) prefix##_##name##_index_,
+
+#define _COHERIQ_DETAILS_ENTRY(TypeName, prefix, type, name, ...) \
+  { _COHERIQ_SIGNATURE (type, name, __VA_ARGS__), G_CALLBACK (prefix##_##name##_watched_), FALSE },
+
+#ifndef __GI_SCANNER__
+
+/* A watched call ends in a cleanup function, which runs after a result of any type is made. It has
+ * an error of its own to tell failure by, for a caller that wants none. */
+typedef struct
+{
+  CoheriqCall *call;
+  GError **error;
+  GError *own_error;
+} _CoheriqWatch;
+
+static inline void
+_coheriq_watch_end (_CoheriqWatch *watch)
+{
+  coheriq_call_end (watch->call, watch->error != NULL && *watch->error != NULL);
+  g_clear_error (&watch->own_error);
+}
+
+#endif
+
+#define _COHERIQ_WATCHED(TypeName, prefix, type, name, ...)                                      \
+  G_GNUC_EXTENSION static type                                                                   \
+  prefix##_##name##_watched_ (TypeName *self _COHERIQ_MORE_PARAMS (__VA_ARGS__))                 \
+  {                                                                                              \
+    gconstpointer arguments_[] = { _COHERIQ_EACH (_COHERIQ_ADDRESS, __VA_ARGS__) NULL };         \
+    __attribute__ ((cleanup (_coheriq_watch_end))) _CoheriqWatch watch_ = {                      \
+      coheriq_call_begin ((CoheriqEngine *) self, prefix##_##name##_index_, arguments_), NULL, NULL\
+    };                                                                                           \
+    const CoheriqImplementation *found_ = coheriq_call_get_implementation (watch_.call);         \
+    GError ***error_argument_ = NULL;                                                            \
+                                                                                                 \
+    _COHERIQ_EACH (_COHERIQ_FIND_ERROR, __VA_ARGS__)                                             \
+                                                                                                 \
+    if (error_argument_ != NULL && *error_argument_ == NULL)                                     \
+      *error_argument_ = &watch_.own_error;                                                      \
+    if (error_argument_ != NULL)                                                                 \
+      watch_.error = *error_argument_;                                                           \
+                                                                                                 \
+    return _COHERIQ_RUN (found_->function, found_->engine, TypeName, type, __VA_ARGS__);         \
+  }
+
+#endif
 
 /* clang-format on */

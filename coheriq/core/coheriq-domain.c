@@ -101,3 +101,73 @@ coheriq_domain_list_candidates (CoheriqDomain *self)
 
   return g_strv_builder_end (names);
 }
+
+static const CoheriqCandidate *
+find_candidate (CoheriqDomain *self, const char *name)
+{
+  const CoheriqDomainRecord *record = record_of (self);
+
+  g_return_val_if_fail (record != NULL, NULL);
+  g_return_val_if_fail (name != NULL, NULL);
+
+  return g_hash_table_lookup (record->candidates_by_name, name);
+}
+
+/**
+ * coheriq_domain_get_signature:
+ * @self: any entry of a lineage
+ * @candidate: a candidate's name
+ *
+ * Gets a candidate's signature, in the domain's language. That of a typed candidate is its slot's
+ * C declaration without the instance, such as `int add (int a, int b)`.
+ *
+ * Returns: (nullable): the signature, or %NULL if the domain gave none or has no such candidate
+ *
+ * Since: 1.1
+ */
+const char *
+coheriq_domain_get_signature (CoheriqDomain *self, const char *candidate)
+{
+  const CoheriqCandidate *found = find_candidate (self, candidate);
+
+  return found != NULL ? __atomic_load_n (&found->signature, __ATOMIC_ACQUIRE) : NULL;
+}
+
+/**
+ * coheriq_domain_is_typed:
+ * @self: any entry of a lineage
+ * @candidate: a candidate's name
+ *
+ * Tells a typed candidate, which is a virtual function of the domain's class, from a named one,
+ * whose implementations a language binding keeps.
+ *
+ * Returns: whether the domain has a typed candidate of that name
+ *
+ * Since: 1.1
+ */
+gboolean
+coheriq_domain_is_typed (CoheriqDomain *self, const char *candidate)
+{
+  const CoheriqCandidate *found = find_candidate (self, candidate);
+
+  return found != NULL && found->class_offset != 0;
+}
+
+/**
+ * coheriq_domain_is_container:
+ * @self: any entry of a lineage
+ * @candidate: a candidate's name
+ *
+ * Tells whether a candidate constructs a container, which the overrides of one engine may rely on.
+ *
+ * Returns: whether the domain marked it as such
+ *
+ * Since: 1.1
+ */
+gboolean
+coheriq_domain_is_container (CoheriqDomain *self, const char *candidate)
+{
+  const CoheriqCandidate *found = find_candidate (self, candidate);
+
+  return found != NULL && g_atomic_int_get (&found->is_container);
+}

@@ -34,6 +34,15 @@ const char *coheriq_domain_get_domain_version (CoheriqDomain *self);
 COHERIQ_AVAILABLE_IN_1_0
 GStrv coheriq_domain_list_candidates (CoheriqDomain *self);
 
+COHERIQ_AVAILABLE_IN_1_1
+const char *coheriq_domain_get_signature (CoheriqDomain *self, const char *candidate);
+
+COHERIQ_AVAILABLE_IN_1_1
+gboolean coheriq_domain_is_typed (CoheriqDomain *self, const char *candidate);
+
+COHERIQ_AVAILABLE_IN_1_1
+gboolean coheriq_domain_is_container (CoheriqDomain *self, const char *candidate);
+
 #ifndef __GI_SCANNER__
 
 /* What COHERIQ_DEFINE_DOMAIN () is made of, for a domain that writes its own public functions. */
@@ -54,6 +63,27 @@ void coheriq_define_domain (GType type,
                             const char *version,
                             const CoheriqSlot *slots,
                             gsize n_slots);
+
+/* More about the slot of the same index. `watched` has the slot's type. In a watched lineage it
+ * stands in for every implementation, and gets the entry where the search for one began. */
+typedef struct
+{
+  const char *signature;
+  GCallback watched;
+  gboolean is_container;
+} CoheriqSlotDetails;
+
+COHERIQ_AVAILABLE_IN_1_1
+void coheriq_define_domain_with_details (GType type,
+                                         const char *name,
+                                         const char *prefix,
+                                         const char *version,
+                                         const CoheriqSlot *slots,
+                                         const CoheriqSlotDetails *details,
+                                         gsize n_slots);
+
+COHERIQ_AVAILABLE_IN_1_1
+GType coheriq_ensure_domain_type (GType (*get_type) (void));
 
 COHERIQ_AVAILABLE_IN_1_0
 CoheriqEngine *coheriq_use_domain (GType type, const char *candidate, GError **error);

@@ -92,12 +92,16 @@ is_builder (CoheriqEngineBuilder *self)
 CoheriqEngineBuilder *
 coheriq_engine_builder_new (const char *domain, const char *name, GError **error)
 {
+  g_auto (CoheriqSetup) setup = FALSE;
   g_autoptr (CoheriqEngineBuilder) self = NULL;
   g_autoptr (GError) cause = NULL;
   CoheriqDomainRecord *record;
 
   g_return_val_if_fail (domain != NULL, NULL);
   g_return_val_if_fail (name != NULL, NULL);
+
+  if (!coheriq_setup_begin (&setup, error))
+    return NULL;
 
   record = coheriq_load_domain (domain, &cause);
   if (record == NULL)
@@ -489,6 +493,7 @@ warn_of_empty_overrides (CoheriqEngineBuilder *self)
 gboolean
 coheriq_engine_builder_materialize (CoheriqEngineBuilder *self, GError **error)
 {
+  g_auto (CoheriqSetup) setup = FALSE;
   g_autoptr (CoheriqEngineInfo) info = NULL;
   g_autoptr (GPtrArray) bases = NULL;
   g_auto (GStrv) base_names = NULL;
@@ -497,7 +502,7 @@ coheriq_engine_builder_materialize (CoheriqEngineBuilder *self, GError **error)
   g_return_val_if_fail (is_builder (self), FALSE);
 
   engine = self->record;
-  if (!check_still_building (self, error) ||
+  if (!check_still_building (self, error) || !coheriq_setup_begin (&setup, error) ||
       (self->given_type != G_TYPE_NONE && !adopt_given_type (self, error)))
     return FALSE;
 

@@ -76,6 +76,7 @@ typedef struct
   /* By word of the class structure: the first implementation at or after this entry. */
   const CoheriqImplementation **table;
   CoheriqImplementation *own;
+  const CoheriqWatchedEntry *watched;
 } CoheriqEnginePrivate;
 
 enum
@@ -232,6 +233,48 @@ const CoheriqEngineRecord *
 coheriq_engine_get_record (CoheriqEngine *self)
 {
   return private_of (self)->record;
+}
+
+/* Returns NULL unless the lineage is active and has a watcher. */
+const CoheriqWatchedEntry *
+coheriq_engine_get_watched (CoheriqEngine *self)
+{
+  return __atomic_load_n (&private_of (self)->watched, __ATOMIC_ACQUIRE);
+}
+
+void
+coheriq_engine_set_watched (CoheriqEngine *self, const CoheriqWatchedEntry *watched)
+{
+  __atomic_store_n (&private_of (self)->watched, watched, __ATOMIC_RELEASE);
+}
+
+/* Changes what an invoker runs when it is called on @self. */
+void
+coheriq_engine_set_implementation (CoheriqEngine *self,
+                                   gsize class_offset,
+                                   const CoheriqImplementation *implementation)
+{
+  private_of (self)->table[class_offset / sizeof (gpointer)] = implementation;
+}
+
+/* Makes the domain's public functions run what its invokers run on @head. */
+void
+coheriq_engine_publish (CoheriqEngine *head)
+{
+  const GPtrArray *candidates = private_of (head)->record->domain->candidates;
+
+  for (guint i = 0; i < candidates->len; i++)
+    {
+      const CoheriqCandidate *candidate = candidates->pdata[i];
+      const CoheriqImplementation *winner;
+
+      if (candidate->current == NULL)
+        continue;
+
+      winner = coheriq_engine_get_implementation (head, candidate->class_offset);
+      __atomic_store_n (&candidate->current->engine, winner->engine, __ATOMIC_RELAXED);
+      __atomic_store_n (&candidate->current->function, winner->function, __ATOMIC_RELEASE);
+    }
 }
 
 gboolean

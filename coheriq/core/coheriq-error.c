@@ -2,7 +2,10 @@
 
 #include "config.h"
 
-#include "coheriq-error.h"
+#include "coheriq-error-private.h"
+
+#include <stdio.h>
+#include <stdlib.h>
 
 /**
  * coheriq_error_quark:
@@ -17,4 +20,20 @@ GQuark
 coheriq_error_quark (void)
 {
   return g_quark_from_static_string ("coheriq-error-quark");
+}
+
+/* Ends the process for a candidate that has no way to report @error. */
+void
+coheriq_exit_with_error (const GError *error)
+{
+  /* A program that never set its locale would get “?” from g_printerr () for all but ASCII. */
+  char *local = g_locale_from_utf8 (error->message, -1, NULL, NULL, NULL);
+
+  (void) fprintf (stderr, "coheriq: %s\n", local != NULL ? local : error->message);
+  g_free (local);
+
+  /* Not an abort, since a mistyped variable is no bug; and not exit (), whose handlers might use
+   * the domain, or wait for a thread that does. */
+  (void) fflush (NULL);
+  _Exit (EXIT_FAILURE);
 }

@@ -20,6 +20,9 @@ G_BEGIN_DECLS
  * @COHERIQ_ERROR_VERSION: an engine was written for another version of its domain
  * @COHERIQ_ERROR_LOAD: a plugin or a domain's library could not be loaded
  * @COHERIQ_ERROR_UNAVAILABLE: an engine cannot run here, or failed to start
+ * @COHERIQ_ERROR_DECLINED: an engine declined a call, and `COHERIQ_STRICT` forbids that. Since: 1.1
+ * @COHERIQ_ERROR_FORKED: the process was forked while another thread was in set-up, and so cannot
+ *   do any itself. Since: 1.1
  *
  * The codes of errors in the domain `COHERIQ_ERROR`.
  */
@@ -35,6 +38,8 @@ typedef enum
   COHERIQ_ERROR_VERSION,
   COHERIQ_ERROR_LOAD,
   COHERIQ_ERROR_UNAVAILABLE,
+  COHERIQ_ERROR_DECLINED,
+  COHERIQ_ERROR_FORKED,
 } CoheriqError;
 
 #define COHERIQ_ERROR (coheriq_error_quark ())

@@ -11,9 +11,6 @@ typedef struct
 {
   CoheriqDomainRecord *domain;
   CoheriqCatalog *catalog;
-  /* What `auto` chose, and its earlier choices that failed, the latest first. All are interned. */
-  const char *choice;
-  GSList *failed_choices;
 } CoheriqSearch;
 
 const CoheriqCatalog *coheriq_search_get_catalog (CoheriqSearch *search);

@@ -31,11 +31,15 @@ CoheriqDomainRecord *
 coheriq_load_domain (const char *name, GError **error)
 {
   CoheriqDomainRecord *domain = coheriq_registry_lookup_domain (name);
+  g_auto (CoheriqSetup) setup = FALSE;
   g_autoptr (CoheriqDescription) description = NULL;
   g_autoptr (GError) missing = NULL;
 
   if (domain != NULL)
     return domain;
+
+  if (!coheriq_setup_begin (&setup, error))
+    return NULL;
 
   /* If another thread is defining the domain, running its code again waits for that thread. */
   description = coheriq_description_find (name, &missing);
@@ -70,15 +74,20 @@ void
 coheriq_search_clear (CoheriqSearch *search)
 {
   g_clear_pointer (&search->catalog, coheriq_catalog_free);
-  g_clear_pointer (&search->failed_choices, g_slist_free);
+}
+
+static gboolean
+has_own (CoheriqSearch *search, const char *name)
+{
+  return coheriq_registry_has_engine (search->domain, name) ||
+         g_hash_table_contains (coheriq_search_get_catalog (search)->chosen, name);
 }
 
 /* Tells whether anything goes by @name, even something that cannot be loaded. */
 gboolean
 coheriq_search_has (CoheriqSearch *search, const char *name)
 {
-  return coheriq_registry_has_engine (search->domain, name) ||
-         g_hash_table_contains (coheriq_search_get_catalog (search)->chosen, name);
+  return g_str_equal (name, COHERIQ_TRACE_ENGINE) || has_own (search, name);
 }
 
 /* Returns the engines called @names, loading them as needed, to be the bases of @engine. */
@@ -331,6 +340,9 @@ coheriq_search_load (CoheriqSearch *search, const char *name, GError **error)
 
   if (engine != NULL)
     return engine;
+
+  if (g_str_equal (name, COHERIQ_TRACE_ENGINE) && !has_own (search, name))
+    return coheriq_registry_get_trace_engine (search->domain);
 
   gate = get_load_gate (search->domain, name);
   if (!coheriq_gate_enter (gate))

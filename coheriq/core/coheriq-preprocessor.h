@@ -12,6 +12,9 @@
 #define _COHERIQ_PASTE_(a, b) a##b
 #define _COHERIQ_PASTE(a, b) _COHERIQ_PASTE_ (a, b)
 
+#define _COHERIQ_STRING_(...) #__VA_ARGS__
+#define _COHERIQ_STRING(...) _COHERIQ_STRING_ (__VA_ARGS__)
+
 #define _COHERIQ_UNWRAP(...) __VA_ARGS__
 #define _COHERIQ_FIRST(first, ...) first
 #define _COHERIQ_NAME(...) _COHERIQ_FIRST (__VA_ARGS__, ~)

@@ -11,14 +11,23 @@
  * record is never freed and, but for the fields marked below, never changes. Look-ups return
  * published records alone. */
 
+/* The name of the engine that every domain has, unless it has one of its own by that name. */
+#define COHERIQ_TRACE_ENGINE "trace"
+
 typedef struct _CoheriqEngineRecord CoheriqEngineRecord;
 
 typedef struct
 {
   char *name;
-  /* Both zero for a named candidate. */
+  guint index;
+  /* All zero for a named candidate. */
   gsize class_offset;
   CoheriqImplementation *current;
+  GCallback watched;
+
+  /* Atomic. The signature is interned. */
+  const char *signature;
+  gboolean is_container;
 } CoheriqCandidate;
 
 typedef struct
@@ -36,9 +45,11 @@ typedef struct
   GHashTable *engines;
   GHashTable *compositions;
   GHashTable *load_gates;
+  const CoheriqEngineRecord *trace;
 
   /* The gate's owner sets these once, `active` last and atomically. */
   CoheriqGate activation;
+  GSList *watchers;
   char *request;
   char *active_name;
   char *settled_by;
@@ -91,6 +102,8 @@ gboolean coheriq_registry_has_engine (CoheriqDomainRecord *domain, const char *n
 const CoheriqEngineRecord *coheriq_registry_lookup_engine (CoheriqDomainRecord *domain,
                                                            const char *name);
 const CoheriqEngineRecord *coheriq_registry_lookup_type (GType type);
+const CoheriqEngineRecord *coheriq_registry_get_trace_engine (CoheriqDomainRecord *domain);
+gboolean coheriq_registry_is_trace_engine (const CoheriqEngineRecord *engine);
 void coheriq_registry_add_engine_infos (CoheriqDomainRecord *domain, GPtrArray *infos);
 
 GCallback coheriq_engine_record_get_own_slot (const CoheriqEngineRecord *engine,

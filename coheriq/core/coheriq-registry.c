@@ -312,6 +312,54 @@ coheriq_registry_lookup_type (GType type)
   return engine;
 }
 
+/* Returns the general `trace`. It is not among the domain's engines and overrides nothing: it only
+ * marks the place in a lineage where calls are counted. */
+const CoheriqEngineRecord *
+coheriq_registry_get_trace_engine (CoheriqDomainRecord *domain)
+{
+  const CoheriqEngineRecord *trace;
+  CoheriqEngineRecord *made;
+
+  lock_registry ();
+  trace = domain->trace;
+  coheriq_unlock ();
+
+  if (trace != NULL)
+    return trace;
+
+  made = coheriq_engine_record_new (domain, COHERIQ_TRACE_ENGINE);
+  made->info = coheriq_engine_info_new (made->name, NULL, NULL,
+                                        _ ("Reports the calls that reach it, and their time"));
+  made->lineage = g_ptr_array_new ();
+  g_ptr_array_add (made->lineage, made);
+  g_ptr_array_add (made->lineage, domain->reference);
+  coheriq_engine_record_derive_type (made, NULL);
+  g_type_class_ref (made->type);
+
+  lock_registry ();
+  if (domain->trace == NULL)
+    domain->trace = made;
+  trace = domain->trace;
+  coheriq_unlock ();
+
+  if (trace != made)
+    coheriq_registry_release_engine (made);
+
+  return trace;
+}
+
+gboolean
+coheriq_registry_is_trace_engine (const CoheriqEngineRecord *engine)
+{
+  gboolean is_trace;
+
+  lock_registry ();
+  is_trace = engine == engine->domain->trace;
+  coheriq_unlock ();
+
+  return is_trace;
+}
+
 /* Appends to @infos a reference to the description of each engine but the reference. */
 void
 coheriq_registry_add_engine_infos (CoheriqDomainRecord *domain, GPtrArray *infos)

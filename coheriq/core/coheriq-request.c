@@ -15,27 +15,44 @@
 
 #include <glib/gi18n-lib.h>
 
+/* A request, split at its plus signs. */
 typedef struct
 {
-  CoheriqSearch *search;
-  /* For each part between plus signs: the engine's name, and its circuit or NULL. */
+  CoheriqRequest *request;
+  /* For each part: the engine's name, and its circuit or NULL. */
   GPtrArray *names;
   GPtrArray *circuits;
   /* The request as written, but with `auto` replaced. */
   GString *text;
-  char *unknown;
-} Request;
+} Parts;
 
 static void
-request_clear (Request *self)
+parts_clear (Parts *self)
 {
   g_ptr_array_unref (self->names);
   g_ptr_array_unref (self->circuits);
   g_string_free (self->text, TRUE);
-  g_free (self->unknown);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Request, request_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Parts, parts_clear)
+
+static const CoheriqChooser *chooser;
+
+void
+coheriq_set_chooser (const CoheriqChooser *given)
+{
+  chooser = given;
+}
+
+static char *
+choose (CoheriqRequest *self, GError **error)
+{
+  if (self->chooser_state == NULL)
+    self->chooser_state = chooser->begin (self->search.domain->name, self->cancellable,
+                                          self->progress, self->progress_data);
+
+  return chooser->choose (self->chooser_state, error);
+}
 
 /* Returns the longest name of an engine that starts @text and ends at a separator. Names may hold
  * separators themselves. */
@@ -57,14 +74,14 @@ match_name (CoheriqSearch *search, const char *text)
   return NULL;
 }
 
-static gboolean parse (Request *self, const char *text, GError **error);
+static gboolean parse (Parts *self, const char *text, GError **error);
 
 static gboolean
-add_part (Request *self, const char *name, const char *circuit, GError **error)
+add_part (Parts *self, const char *name, const char *circuit, GError **error)
 {
   if (g_str_equal (name, COHERIQ_AUTO) && circuit == NULL)
     {
-      g_autofree char *choice = coheriq_auto_choose (self->search, error);
+      g_autofree char *choice = choose (self->request, error);
 
       return choice != NULL && parse (self, choice, error);
     }
@@ -93,17 +110,18 @@ add_part (Request *self, const char *name, const char *circuit, GError **error)
 }
 
 static gboolean
-parse (Request *self, const char *text, GError **error)
+parse (Parts *self, const char *text, GError **error)
 {
   do
     {
-      g_autofree char *name = match_name (self->search, text);
+      g_autofree char *name = match_name (&self->request->search, text);
       g_autofree char *circuit = NULL;
 
       if (name == NULL)
         {
-          self->unknown = g_strndup (text, strcspn (text, "+@"));
-          g_set_error_literal (error, COHERIQ_ERROR, COHERIQ_ERROR_ENGINE_NOT_FOUND, self->unknown);
+          self->request->unknown = g_strndup (text, strcspn (text, "+@"));
+          g_set_error_literal (error, COHERIQ_ERROR, COHERIQ_ERROR_ENGINE_NOT_FOUND,
+                               self->request->unknown);
           return FALSE;
         }
 
@@ -122,21 +140,16 @@ parse (Request *self, const char *text, GError **error)
   return TRUE;
 }
 
-static char *
-join_names (GPtrArray *names, const char *separator)
-{
-  return g_strjoinv (separator, (GStrv) names->pdata);
-}
-
 /* Returns the hybrid of @bases. It has no place among the domain's engines, and is kept only so
  * that asking again makes no new type. */
 static const CoheriqEngineRecord *
-compose (Request *self, GPtrArray *bases, GError **error)
+compose (Parts *self, GPtrArray *bases, GError **error)
 {
-  CoheriqDomainRecord *domain = self->search->domain;
-  g_autofree char *name = join_names (self->names, "+");
-  /* No name holds this byte. */
-  g_autofree char *key = join_names (self->names, "\xff");
+  CoheriqDomainRecord *domain = self->request->search.domain;
+  g_autofree char *name = g_strjoinv ("+", (GStrv) self->names->pdata);
+  /* By address, since a domain may get a `trace` of its own after the general one was used. */
+  g_autofree char *key =
+      g_base64_encode ((const guchar *) bases->pdata, bases->len * sizeof (gpointer));
   CoheriqEngineRecord *hybrid;
 
   coheriq_lock ();
@@ -166,14 +179,14 @@ compose (Request *self, GPtrArray *bases, GError **error)
 }
 
 static const CoheriqEngineRecord *
-load (Request *self, GError **error)
+load (Parts *self, GError **error)
 {
   g_autoptr (GPtrArray) parts = g_ptr_array_new ();
 
   for (guint i = 0; i < self->names->len; i++)
     {
       const CoheriqEngineRecord *part =
-          coheriq_search_load (self->search, self->names->pdata[i], error);
+          coheriq_search_load (&self->request->search, self->names->pdata[i], error);
 
       if (part == NULL)
         return NULL;
@@ -184,7 +197,7 @@ load (Request *self, GError **error)
 }
 
 static CoheriqEngine *
-instantiate (Request *self, const CoheriqEngineRecord *record)
+instantiate (Parts *self, const CoheriqEngineRecord *record)
 {
   CoheriqEngine *head = NULL;
 
@@ -199,44 +212,93 @@ instantiate (Request *self, const CoheriqEngineRecord *record)
   return head;
 }
 
-/* Loads what @request names, and returns the head of a lineage that is neither checked nor
- * activated. @name gets what to call it. If a part names no engine, @unknown gets that part. */
+/* Loads what the request names, and returns the head of a lineage that is neither checked nor
+ * activated. coheriq_request_explain () makes a user's message of the @cause. */
 CoheriqEngine *
-coheriq_request_instantiate (
-    CoheriqSearch *search, const char *request, char **name, char **unknown, GError **error)
+coheriq_request_instantiate (CoheriqRequest *self, GError **cause)
 {
-  g_auto (Request) self = {
-    .search = search,
+  g_auto (Parts) parts = {
+    .request = self,
     .names = g_ptr_array_new_null_terminated (2, g_free, TRUE),
     .circuits = g_ptr_array_new_with_free_func (g_free),
     .text = g_string_new (NULL),
   };
   const CoheriqEngineRecord *record;
 
-  if (strnlen (request, COHERIQ_MAX_REQUEST_BYTES + 1) > COHERIQ_MAX_REQUEST_BYTES)
+  g_clear_pointer (&self->name, g_free);
+  g_clear_pointer (&self->unknown, g_free);
+
+  if (strnlen (self->text, COHERIQ_MAX_REQUEST_BYTES + 1) > COHERIQ_MAX_REQUEST_BYTES)
     {
-      g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_ENGINE_NOT_FOUND,
+      g_set_error (cause, COHERIQ_ERROR, COHERIQ_ERROR_ENGINE_NOT_FOUND,
                    _ ("It is longer than the limit of %d bytes"), COHERIQ_MAX_REQUEST_BYTES);
       return NULL;
     }
 
-  if (!g_utf8_validate (request, -1, NULL))
+  if (!g_utf8_validate (self->text, -1, NULL))
     {
-      g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_ENGINE_NOT_FOUND,
+      g_set_error (cause, COHERIQ_ERROR, COHERIQ_ERROR_ENGINE_NOT_FOUND,
                    _ ("It is not valid UTF-8"));
       return NULL;
     }
 
-  if (!parse (&self, request, error))
-    {
-      *unknown = g_steal_pointer (&self.unknown);
-      return NULL;
-    }
-
-  record = load (&self, error);
+  record = parse (&parts, self->text, cause) ? load (&parts, cause) : NULL;
   if (record == NULL)
     return NULL;
 
-  *name = g_strdup (self.text->str);
-  return instantiate (&self, record);
+  self->name = g_strdup (parts.text->str);
+  return instantiate (&parts, record);
+}
+
+/* Tells whether instantiating again would give another lineage than the one that failed. Nobody
+ * asked for the choice of `auto` by name, so the next best may stand in for it. Beside another
+ * engine, the failure may be that one's. */
+gboolean
+coheriq_request_reconsider (CoheriqRequest *self, const GError *cause)
+{
+  return self->chooser_state != NULL && !g_cancellable_is_cancelled (self->cancellable) &&
+         (g_str_equal (self->text, COHERIQ_AUTO) ||
+          g_str_equal (self->text, COHERIQ_TRACE_ENGINE "+" COHERIQ_AUTO)) &&
+         chooser->reconsider (self->chooser_state, cause);
+}
+
+/* Says what was asked for, why it failed, and what there is instead. */
+void
+coheriq_request_explain (CoheriqRequest *self, const GError *cause, GError **error)
+{
+  const char *domain = self->search.domain->name;
+  g_autofree char *asked = NULL;
+  g_autofree char *offer = NULL;
+  g_autofree char *from = NULL;
+  g_autofree char *reason = NULL;
+  int code = cause->domain == COHERIQ_ERROR ? cause->code : COHERIQ_ERROR_UNAVAILABLE;
+  gboolean is_sentence;
+
+  if (g_cancellable_set_error_if_cancelled (self->cancellable, error))
+    return;
+
+  asked = coheriq_name_for_display (self->unknown != NULL ? self->unknown : self->text);
+  offer = coheriq_catalog_offer (coheriq_search_get_catalog (&self->search), self->unknown);
+  from =
+      self->variable != NULL ? g_strdup_printf (_ (" (from %s)"), self->variable) : g_strdup ("");
+  reason = g_strchomp (g_utf8_make_valid (cause->message, -1));
+  is_sentence = *reason != '\0' && strchr (".?!", reason[strlen (reason) - 1]) != NULL;
+
+  if (self->unknown != NULL)
+    g_set_error (error, COHERIQ_ERROR, code, _ ("No engine “%s” for domain “%s”%s. %s"), asked,
+                 domain, from, offer);
+  else
+    g_set_error (error, COHERIQ_ERROR, code, _ ("Cannot use “%s” for domain “%s”%s. %s%s %s"),
+                 asked, domain, from, reason, is_sentence ? "" : ".", offer);
+}
+
+void
+coheriq_request_clear (CoheriqRequest *self)
+{
+  if (self->chooser_state != NULL)
+    chooser->end (self->chooser_state);
+
+  coheriq_search_clear (&self->search);
+  g_free (self->name);
+  g_free (self->unknown);
 }

@@ -7,6 +7,7 @@ version_header = configure_file(
 
 core_headers = [version_header] + files(
   'coheriq-activation.h',
+  'coheriq-call.h',
   'coheriq-circuit.h',
   'coheriq-discovery.h',
   'coheriq-domain-builder.h',
@@ -20,11 +21,13 @@ core_headers = [version_header] + files(
   'coheriq-plugin.h',
   'coheriq-preprocessor.h',
   'coheriq-source.h',
+  'coheriq-trace.h',
 )
 
 core_sources = files(
   'coheriq-activation.c',
   'coheriq-c3.c',
+  'coheriq-call.c',
   'coheriq-catalog.c',
   'coheriq-circuit.c',
   'coheriq-description.c',
@@ -50,6 +53,12 @@ core_sources = files(
   'coheriq-search-path.c',
   'coheriq-source-python.c',
   'coheriq-source.c',
+  'coheriq-tally.c',
+  'coheriq-task.c',
+  'coheriq-trace-format.c',
+  'coheriq-trace-report.c',
+  'coheriq-trace.c',
+  'coheriq-tracer.c',
   'coheriq-types.c',
   'coheriq-versions.c',
 )

@@ -19,21 +19,26 @@
  */
 
 #define SLOT(type, name, params, args) \
-  { #name, G_STRUCT_OFFSET (CoheriqKernelsDomainClass, name), NULL },
+  { NULL, G_STRUCT_OFFSET (CoheriqKernelsDomainClass, name), NULL },
 #define INSTALL(type, name, params, args) klass->name = coheriq_kernels_reference_##name;
 
 static CoheriqSlot slots[] = { COHERIQ_FOR_EACH_CANDIDATE (
     COHERIQ_KERNELS_CANDIDATES, SLOT, CoheriqKernelsDomain) };
 
+/* A child that was forked during set-up can use a settled domain, but cannot ask for its type. */
+static GType defined_type;
+
 static void
 define_domain (GType type)
 {
-  /* The class candidate goes by its class's name. */
-  slots[0].name = "Array";
+  for (gsize i = 0; i < G_N_ELEMENTS (slots); i++)
+    slots[i].name = coheriq_kernels_get_candidate_name (slots[i].class_offset);
 
   coheriq_set_workloads ("kernels", coheriq_kernels_make_workloads, NULL, NULL);
-  coheriq_define_domain (type, "kernels", "COHERIQ_KERNELS", COHERIQ_KERNELS_DOMAIN_VERSION, slots,
-                         G_N_ELEMENTS (slots));
+  coheriq_define_domain_with_details (type, "kernels", "COHERIQ_KERNELS",
+                                      COHERIQ_KERNELS_DOMAIN_VERSION, slots,
+                                      coheriq_kernels_slot_details, G_N_ELEMENTS (slots));
+  __atomic_store_n (&defined_type, type, __ATOMIC_RELEASE);
 }
 
 G_DEFINE_TYPE_WITH_CODE (CoheriqKernelsDomain,
@@ -52,12 +57,6 @@ coheriq_kernels_domain_init (CoheriqKernelsDomain *self)
 {
 }
 
-const char *
-coheriq_kernels_get_candidate_name (gsize class_offset)
-{
-  return slots[(class_offset - slots[0].class_offset) / sizeof (GCallback)].name;
-}
-
 /* Returns the head of the active lineage, settling the domain for a use of @candidate. */
 CoheriqKernelsDomain *
 coheriq_kernels_use (const char *candidate, GError **error)
@@ -67,7 +66,12 @@ coheriq_kernels_use (const char *candidate, GError **error)
 
   if (G_UNLIKELY (head == NULL))
     {
-      head = coheriq_use_domain (COHERIQ_KERNELS_TYPE_DOMAIN, candidate, error);
+      GType type = __atomic_load_n (&defined_type, __ATOMIC_ACQUIRE);
+
+      if (type == G_TYPE_INVALID)
+        type = coheriq_ensure_domain_type (coheriq_kernels_domain_get_type);
+
+      head = coheriq_use_domain (type, candidate, error);
       if (head != NULL)
         __atomic_store_n (&active, head, __ATOMIC_RELEASE);
     }

@@ -6,6 +6,9 @@
 
 CoheriqKernelsDomain *coheriq_kernels_use (const char *candidate, GError **error);
 
+/* For each slot, its signature and the function through which it is watched. */
+extern const CoheriqSlotDetails coheriq_kernels_slot_details[];
+
 const char *coheriq_kernels_get_candidate_name (gsize class_offset);
 
 /* One call's way down a lineage. */

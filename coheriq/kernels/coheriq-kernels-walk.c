@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The hand-on of calls that an engine does not answer, and its records. */
+/* The hand-on of calls that an engine does not answer, its records, and the walk's watched form. */
 
 #include "config.h"
 
@@ -8,7 +8,6 @@
 #include "coheriq-kernels-walk-private.h"
 
 #include <glib/gi18n-lib.h>
-#include <stdlib.h>
 
 /* An engine's reasons past this many, for one candidate, count as one. */
 #define MAX_REASONS 16
@@ -25,6 +24,25 @@ typedef struct _Cause
 
 static Cause *causes;
 static _Thread_local CoheriqEngine *last_engine;
+
+#define OFFSET_OF(name) G_STRUCT_OFFSET (CoheriqKernelsDomainClass, name)
+#define NAME(type, name, params, args) #name,
+
+static guint
+index_of (gsize class_offset)
+{
+  return (guint) ((class_offset - OFFSET_OF (create_array)) / sizeof (GCallback));
+}
+
+const char *
+coheriq_kernels_get_candidate_name (gsize class_offset)
+{
+  static const char *const names[] = { COHERIQ_FOR_EACH_CANDIDATE (COHERIQ_KERNELS_CANDIDATES, NAME,
+                                                                   CoheriqKernelsDomain) };
+
+  /* The class candidate goes by its class's name. */
+  return class_offset == OFFSET_OF (create_array) ? "Array" : names[index_of (class_offset)];
+}
 
 CoheriqKernelsWalk
 coheriq_kernels_walk_begin (CoheriqKernelsDomain *self, gsize class_offset)
@@ -95,14 +113,6 @@ hands_on (const GError *error)
           error->code == COHERIQ_KERNELS_ERROR_FAILED);
 }
 
-static gboolean
-is_strict (void)
-{
-  const char *value = secure_getenv ("COHERIQ_STRICT");
-
-  return value != NULL && *value != '\0' && !g_str_equal (value, "0");
-}
-
 /* Deals with the failure of the current implementation. Returns TRUE to try the next one. */
 gboolean
 coheriq_kernels_walk_hand_on (CoheriqKernelsWalk *walk, GError **error)
@@ -111,6 +121,7 @@ coheriq_kernels_walk_hand_on (CoheriqKernelsWalk *walk, GError **error)
   const char *engine = coheriq_engine_get_name (walk->current->engine);
   const char *candidate = coheriq_kernels_get_candidate_name (walk->class_offset);
   const CoheriqImplementation *next = walk->current->next;
+  g_autoptr (GError) refusal = NULL;
   gboolean is_new;
 
   /* A binding may fail without an error, and we cannot tell what it wrote before that. */
@@ -121,7 +132,10 @@ coheriq_kernels_walk_hand_on (CoheriqKernelsWalk *walk, GError **error)
       return FALSE;
     }
 
-  if (!hands_on (cause) || next == NULL)
+  /* A watching function has walked the rest of the lineage already. */
+  if (!hands_on (cause) || next == NULL ||
+      walk->current->function ==
+          coheriq_kernels_slot_details[index_of (walk->class_offset)].watched)
     {
       g_propagate_error (error, g_steal_pointer (&cause));
       return FALSE;
@@ -129,11 +143,10 @@ coheriq_kernels_walk_hand_on (CoheriqKernelsWalk *walk, GError **error)
 
   is_new = count (engine, candidate, cause);
 
-  if (is_strict ())
+  if (!coheriq_engine_decline (walk->current->engine, candidate, cause->message, &refusal))
     {
-      g_set_error (error, COHERIQ_KERNELS_ERROR, COHERIQ_KERNELS_ERROR_STRICT,
-                   _ ("Engine “%s” would hand %s on, which COHERIQ_STRICT forbids: %s"), engine,
-                   candidate, cause->message);
+      g_set_error_literal (error, COHERIQ_KERNELS_ERROR, COHERIQ_KERNELS_ERROR_STRICT,
+                           refusal->message);
       return FALSE;
     }
 
@@ -145,6 +158,51 @@ coheriq_kernels_walk_hand_on (CoheriqKernelsWalk *walk, GError **error)
   last_engine = next->engine;
   return TRUE;
 }
+
+static CoheriqKernelsWalk
+begin_watched (CoheriqCall *call, gsize class_offset)
+{
+  const CoheriqImplementation *found = coheriq_call_get_implementation (call);
+
+  last_engine = found->engine;
+
+  return (CoheriqKernelsWalk){ .current = found, .class_offset = class_offset };
+}
+
+/* In a watched lineage the walk finds one of these in place of any implementation. It runs the
+ * real one as a watched call, and hands on by calling itself, so that the calls nest. */
+#define WATCHED(TypeName, prefix, type, name, ...)                                                \
+  static gboolean watched_##name (TypeName *self _COHERIQ_MORE_PARAMS (__VA_ARGS__))              \
+  {                                                                                               \
+    gconstpointer arguments[] = { _COHERIQ_EACH (_COHERIQ_ADDRESS, __VA_ARGS__) };                \
+    CoheriqCall *call =                                                                           \
+        coheriq_call_begin ((CoheriqEngine *) self, index_of (OFFSET_OF (name)), arguments);      \
+    CoheriqKernelsWalk walk = begin_watched (call, OFFSET_OF (name));                             \
+    CoheriqEngine *engine = walk.current->engine;                                                 \
+    GError **callers_error = error;                                                               \
+    gboolean done;                                                                                \
+                                                                                                  \
+    error = &walk.error;                                                                          \
+    done = _COHERIQ_RUN (walk.current->function, engine, TypeName, type, __VA_ARGS__);            \
+    error = callers_error;                                                                        \
+                                                                                                  \
+    if (!done && coheriq_kernels_walk_hand_on (&walk, error))                                     \
+      done =                                                                                      \
+          _COHERIQ_RUN (watched_##name, coheriq_engine_get_next (engine, G_OBJECT_TYPE (engine)), \
+                        TypeName, type, __VA_ARGS__);                                             \
+                                                                                                  \
+    coheriq_call_end (call, !done);                                                               \
+    return done;                                                                                  \
+  }
+
+#define DETAILS(TypeName, prefix, type, name, ...)                             \
+  { _COHERIQ_SIGNATURE (type, name, __VA_ARGS__), G_CALLBACK (watched_##name), \
+    OFFSET_OF (name) == OFFSET_OF (create_array) },
+
+COHERIQ_KERNELS_CANDIDATES (_COHERIQ_ROW, (WATCHED, CoheriqKernelsDomain, ~))
+
+const CoheriqSlotDetails coheriq_kernels_slot_details[] = { COHERIQ_KERNELS_CANDIDATES (
+    _COHERIQ_ROW, (DETAILS, CoheriqKernelsDomain, ~)) };
 
 /**
  * coheriq_kernels_count_hand_ons:

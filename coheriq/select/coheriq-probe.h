@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <coheriq/core/coheriq-activation.h>
 #include <coheriq/select/coheriq-passport.h>
 
 G_BEGIN_DECLS
@@ -22,20 +23,6 @@ typedef enum
   COHERIQ_PROBE_FLAGS_QUICK = 1 << 0,
   COHERIQ_PROBE_FLAGS_IF_NEEDED = 1 << 1,
 } CoheriqProbeFlags;
-
-/**
- * CoheriqProgressFunc:
- * @fraction: how much is done, from 0 to 1; it never falls
- * @engine: the engine that is being run
- * @class_name: (nullable): the class that it is at, or %NULL while it starts
- * @user_data: (closure): the data given with the function
- *
- * Shows the progress of probing or verifying.
- */
-typedef void (*CoheriqProgressFunc) (double fraction,
-                                     const char *engine,
-                                     const char *class_name,
-                                     gpointer user_data);
 
 COHERIQ_AVAILABLE_IN_1_0
 CoheriqPassport *coheriq_probe (const char *domain,

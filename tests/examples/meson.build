@@ -8,13 +8,11 @@ if 'melspec' in built_examples
   test('melspec-files', python, args: [pytest_args, files('test_melspec_files.py')], kwargs: examples_options)
 endif
 
-if 'trace' in built_engines
-  test(
-    'trace',
-    python,
-    args: [pytest_args, files('test_trace.py')],
-    kwargs: examples_options + {
-      'depends': [runtime_targets, executable('traced', 'traced.c', dependencies: kernels_dep)],
-    },
-  )
-endif
+test(
+  'trace',
+  python,
+  args: [pytest_args, files('test_trace.py')],
+  kwargs: examples_options + {
+    'depends': [runtime_targets, executable('traced', 'traced.c', dependencies: kernels_dep)],
+  },
+)

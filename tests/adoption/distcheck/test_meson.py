@@ -53,7 +53,7 @@ def installed(new_user, repository):
 
 def test_the_command_needs_no_variable(installed, new_user):
     engines = list_engines(new_user(), installed.prefix / "bin/coheriq")
-    assert engines >= {*HOST_ENGINES, "vulkan", "mpi", "trace"}
+    assert engines >= {*HOST_ENGINES, "vulkan", "mpi"}
 
 
 def test_a_c_program_runs_on_each_engine(installed, user_dir):
