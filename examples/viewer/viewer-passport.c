@@ -3,6 +3,7 @@
 /* The kernels' passport as bars, and a probe that runs in the background. */
 
 #include "viewer-passport.h"
+#include "viewer-duration.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -58,7 +59,7 @@ add_ranking (GtkGrid *grid, int row, const char *class_name, GListModel *ranking
       bar =
           g_object_new (GTK_TYPE_PROGRESS_BAR, "fraction", ms > 0 ? MIN (best_ms / ms, 1.0) : 0.0,
                         "hexpand", TRUE, "valign", GTK_ALIGN_CENTER, "tooltip-text", reason, NULL);
-      time = ms > 0 ? g_strdup_printf (_ ("%.3g ms"), ms) : g_strdup (status);
+      time = ms > 0 ? viewer_format_duration (ms / 1000) : g_strdup (status);
 
       gtk_grid_attach (grid, make_label (request, 0, "caption"), 0, row, 1, 1);
       gtk_grid_attach (grid, bar, 1, row, 1, 1);

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "viewer-window.h"
-#include "mel.h"
+#include "viewer-chooser.h"
+#include "viewer-duration.h"
+#include "viewer-load.h"
 #include "viewer-passport.h"
 
 #include <glib/gi18n-lib.h>
@@ -13,11 +15,13 @@ struct _ViewerWindow
   AdwWindowTitle *heading;
   GtkStack *stack;
   GtkDrawingArea *canvas;
+  GtkProgressBar *progress;
   AdwStatusPage *failure;
-  GtkLabel *engine;
+  ViewerChooser *chooser;
   ViewerPassport *passport;
 
-  /* Cancelling a load only drops its result: a kernel cannot be interrupted. */
+  GFile *file;
+  /* Belongs to the latest load. An earlier one that is still winding down has another. */
   GCancellable *loading;
   Mel *mel;
 };
@@ -37,45 +41,54 @@ draw_spectrogram (GtkDrawingArea *canvas, cairo_t *cr, int width, int height, gp
     }
 }
 
-/* The first use of a kernel settles the engine, which under `auto` may take seconds, so even that
- * stays off the main thread. With no file, that is all there is to do. */
-static void
-load_in_thread (GTask *task, gpointer window, gpointer path, GCancellable *cancellable)
-{
-  g_autoptr (Audio) audio = NULL;
-  GError *error = NULL;
-  Mel *mel = NULL;
-
-  if (coheriq_settle_domain ("kernels", &error) != NULL && path != NULL)
-    audio = audio_read (path, &error);
-
-  if (audio != NULL)
-    mel = mel_compute (audio, &(MelOptions) MEL_OPTIONS_INIT, &error);
-
-  if (error != NULL)
-    g_task_return_error (task, error);
-  else
-    g_task_return_pointer (task, mel, mel != NULL ? (GDestroyNotify) mel_free : NULL);
-}
-
 static void
 set_heading (ViewerWindow *self, const char *subtitle)
 {
   const char *title = adw_window_title_get_title (self->heading);
-  g_autofree char *whole = g_strdup_printf ("%s – %s", title, subtitle);
+  g_autofree char *whole =
+      subtitle != NULL ? g_strdup_printf ("%s – %s", title, subtitle) : g_strdup (title);
 
-  adw_window_title_set_subtitle (self->heading, subtitle);
+  adw_window_title_set_subtitle (self->heading, subtitle != NULL ? subtitle : "");
   gtk_window_set_title (GTK_WINDOW (self), whole);
 }
 
 static void
-show_failure (ViewerWindow *self, const char *message)
+show_failure (ViewerWindow *self, const GError *error)
 {
-  g_autofree char *markup = g_markup_escape_text (message, -1);
+  gboolean is_cancelled = g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+  g_autofree char *markup = is_cancelled ? NULL : g_markup_escape_text (error->message, -1);
 
+  adw_status_page_set_icon_name (self->failure,
+                                 is_cancelled ? "process-stop-symbolic" : "dialog-error-symbolic");
   adw_status_page_set_description (self->failure, markup);
   gtk_stack_set_visible_child_name (self->stack, "failure");
-  set_heading (self, _ ("Failed"));
+  set_heading (self, is_cancelled ? _ ("Cancelled") : _ ("Failed"));
+}
+
+static void
+show_spectrogram (ViewerWindow *self, Mel *mel)
+{
+  g_autofree char *duration = viewer_format_duration (mel->seconds);
+  g_autofree char *subtitle = g_strdup_printf (_ ("Computed by %s in %s"),
+                                               coheriq_active_engine ("kernels", NULL), duration);
+
+  g_clear_pointer (&self->mel, mel_free);
+  self->mel = mel;
+
+  set_heading (self, subtitle);
+  gtk_widget_queue_draw (GTK_WIDGET (self->canvas));
+  gtk_stack_set_visible_child_name (self->stack, "spectrogram");
+}
+
+static void
+on_load_progress (double fraction, const char *engine, const char *class_name, gpointer data)
+{
+  ViewerWindow *self = data;
+  g_autofree char *text = g_strdup_printf (_ ("Measuring “%s”…"), engine);
+
+  gtk_progress_bar_set_fraction (self->progress, fraction);
+  gtk_progress_bar_set_text (self->progress, text);
+  gtk_widget_set_visible (GTK_WIDGET (self->progress), fraction < 1);
 }
 
 static void
@@ -83,69 +96,76 @@ on_loaded (GObject *window, GAsyncResult *result, gpointer data)
 {
   ViewerWindow *self = VIEWER_WINDOW (window);
   g_autoptr (GError) error = NULL;
-  g_autoptr (Mel) mel = g_task_propagate_pointer (G_TASK (result), &error);
-  g_autofree char *subtitle = NULL;
-  const char *engine = coheriq_active_engine ("kernels", NULL);
+  g_autoptr (Mel) mel = viewer_load_finish (result, &error);
 
-  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+  viewer_chooser_show_outcome (self->chooser, viewer_load_get_enabled (result));
+
+  if (g_task_get_cancellable (G_TASK (result)) != self->loading)
     return;
 
-  gtk_label_set_text (self->engine, engine != NULL ? engine : _ ("None"));
   viewer_passport_reload (self->passport);
 
   if (error != NULL)
-    show_failure (self, error->message);
-
-  if (mel == NULL)
-    return;
-
-  subtitle = g_strdup_printf (_ ("Computed by %s in %.1f ms"), engine, 1000 * mel->seconds);
-  set_heading (self, subtitle);
-
-  g_clear_pointer (&self->mel, mel_free);
-  self->mel = g_steal_pointer (&mel);
-  gtk_widget_queue_draw (GTK_WIDGET (self->canvas));
-  gtk_stack_set_visible_child_name (self->stack, "spectrogram");
+    show_failure (self, error);
+  else if (mel != NULL)
+    show_spectrogram (self, g_steal_pointer (&mel));
+  else
+    {
+      set_heading (self, NULL);
+      gtk_stack_set_visible_child_name (self->stack, "empty");
+    }
 }
 
 static void
-cancel_load (ViewerWindow *self)
+drop_load (ViewerWindow *self)
 {
   g_cancellable_cancel (self->loading);
   g_clear_object (&self->loading);
 }
 
 static void
-start_load (ViewerWindow *self, const char *path)
+start_load (ViewerWindow *self)
 {
-  g_autoptr (GTask) task = NULL;
-
-  cancel_load (self);
+  drop_load (self);
   self->loading = g_cancellable_new ();
 
-  task = g_task_new (self, self->loading, on_loaded, NULL);
-  g_task_set_task_data (task, g_strdup (path), g_free);
-  g_task_run_in_thread (task, load_in_thread);
+  set_heading (self, self->file != NULL ? _ ("Computing…") : _ ("Starting…"));
+  gtk_widget_set_visible (GTK_WIDGET (self->progress), FALSE);
+  gtk_stack_set_visible_child_name (self->stack, "busy");
+
+  viewer_load_async (self, viewer_chooser_get_choice (self->chooser), self->file, self->loading,
+                     on_load_progress, on_loaded);
 }
 
+/* Until an engine is active, a new choice needs no restart. */
+static void
+on_choice_changed (ViewerWindow *self)
+{
+  if (coheriq_active_engine ("kernels", NULL) == NULL)
+    start_load (self);
+}
+
+/* Enables the chosen engine, and shows @file unless that is NULL. */
 void
 viewer_window_open (ViewerWindow *self, GFile *file)
 {
-  g_autofree char *base = g_file_get_basename (file);
-  g_autofree char *name = g_filename_display_name (base != NULL ? base : "");
+  g_set_object (&self->file, file);
 
-  adw_window_title_set_title (self->heading, name);
-
-  if (g_file_peek_path (file) == NULL)
+  if (file != NULL)
     {
-      cancel_load (self);
-      show_failure (self, _ ("Only files on this computer can be opened."));
-      return;
+      g_autofree char *base = g_file_get_basename (file);
+      g_autofree char *name = g_filename_display_name (base != NULL ? base : "");
+
+      adw_window_title_set_title (self->heading, name);
     }
 
-  set_heading (self, _ ("Computing…"));
-  gtk_stack_set_visible_child_name (self->stack, "busy");
-  start_load (self, g_file_peek_path (file));
+  start_load (self);
+}
+
+GFile *
+viewer_window_get_file (ViewerWindow *self)
+{
+  return self->file;
 }
 
 static void
@@ -181,16 +201,25 @@ activate_probe (GtkWidget *window, const char *action, GVariant *parameter)
 }
 
 static void
-activate_cancel_probe (GtkWidget *window, const char *action, GVariant *parameter)
+activate_cancel (GtkWidget *window, const char *action, GVariant *parameter)
 {
-  viewer_passport_cancel (VIEWER_WINDOW (window)->passport);
+  if (!g_str_equal (action, "win.cancel-probe"))
+    g_cancellable_cancel (VIEWER_WINDOW (window)->loading);
+  if (!g_str_equal (action, "win.cancel-load"))
+    viewer_passport_cancel (VIEWER_WINDOW (window)->passport);
+}
+
+static void
+activate_reload (GtkWidget *window, const char *action, GVariant *parameter)
+{
+  start_load (VIEWER_WINDOW (window));
 }
 
 /* Work in the background holds references, so closing cannot leave this to dispose. */
 static gboolean
 viewer_window_close_request (GtkWindow *window)
 {
-  cancel_load (VIEWER_WINDOW (window));
+  drop_load (VIEWER_WINDOW (window));
   viewer_passport_cancel (VIEWER_WINDOW (window)->passport);
 
   return GTK_WINDOW_CLASS (viewer_window_parent_class)->close_request (window);
@@ -201,6 +230,7 @@ viewer_window_finalize (GObject *object)
 {
   ViewerWindow *self = VIEWER_WINDOW (object);
 
+  g_clear_object (&self->file);
   g_clear_object (&self->loading);
   g_clear_pointer (&self->mel, mel_free);
 
@@ -215,19 +245,25 @@ viewer_window_class_init (ViewerWindowClass *klass)
   G_OBJECT_CLASS (klass)->finalize = viewer_window_finalize;
   GTK_WINDOW_CLASS (klass)->close_request = viewer_window_close_request;
 
+  g_type_ensure (VIEWER_TYPE_CHOOSER);
   g_type_ensure (VIEWER_TYPE_PASSPORT);
   gtk_widget_class_set_template_from_resource (widget_class, "/coheriq/viewer/viewer-window.ui");
   gtk_widget_class_bind_template_child (widget_class, ViewerWindow, heading);
   gtk_widget_class_bind_template_child (widget_class, ViewerWindow, stack);
   gtk_widget_class_bind_template_child (widget_class, ViewerWindow, canvas);
   gtk_widget_class_bind_template_child (widget_class, ViewerWindow, failure);
-  gtk_widget_class_bind_template_child (widget_class, ViewerWindow, engine);
+  gtk_widget_class_bind_template_child (widget_class, ViewerWindow, progress);
+  gtk_widget_class_bind_template_child (widget_class, ViewerWindow, chooser);
   gtk_widget_class_bind_template_child (widget_class, ViewerWindow, passport);
+  gtk_widget_class_bind_template_callback (widget_class, on_choice_changed);
 
   gtk_widget_class_install_action (widget_class, "win.open", NULL, activate_open);
   gtk_widget_class_install_action (widget_class, "win.probe-quickly", NULL, activate_probe);
   gtk_widget_class_install_action (widget_class, "win.probe-fully", NULL, activate_probe);
-  gtk_widget_class_install_action (widget_class, "win.cancel-probe", NULL, activate_cancel_probe);
+  gtk_widget_class_install_action (widget_class, "win.cancel-probe", NULL, activate_cancel);
+  gtk_widget_class_install_action (widget_class, "win.cancel-load", NULL, activate_cancel);
+  gtk_widget_class_install_action (widget_class, "win.cancel-all", NULL, activate_cancel);
+  gtk_widget_class_install_action (widget_class, "win.reload", NULL, activate_reload);
 }
 
 static void
@@ -235,6 +271,4 @@ viewer_window_init (ViewerWindow *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
   gtk_drawing_area_set_draw_func (self->canvas, draw_spectrogram, self, NULL);
-
-  start_load (self, NULL);
 }

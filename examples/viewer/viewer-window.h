@@ -11,4 +11,6 @@ G_DECLARE_FINAL_TYPE (ViewerWindow, viewer_window, VIEWER, WINDOW, AdwApplicatio
 
 void viewer_window_open (ViewerWindow *self, GFile *file);
 
+GFile *viewer_window_get_file (ViewerWindow *self);
+
 G_END_DECLS

@@ -33,7 +33,7 @@ class Desktop:
             "XDG_CONFIG_HOME": str(folder / "config"),
             "DBUS_SESSION_BUS_ADDRESS": "disabled:",
             "GDK_BACKEND": "x11",
-            "GSETTINGS_BACKEND": "memory",
+            "GSETTINGS_BACKEND": "keyfile",
             "GSK_RENDERER": "cairo",
             "GTK_A11Y": "none",
             "G_DEBUG": "fatal-criticals",
@@ -45,7 +45,7 @@ class Desktop:
             ["xdotool", *arguments], env=self.env, capture_output=True, text=True
         ).stdout.strip()
 
-    def start(self, *files, engine=""):
+    def start(self, *files, engine="reference"):
         self.viewer = subprocess.Popen(
             ["coheriq-viewer", *files], env={**self.env, "COHERIQ_KERNELS_ENGINE": engine}
         )
@@ -60,7 +60,7 @@ class Desktop:
         self.xdotool("windowfocus", "--sync", wait_until(find))
 
     def press(self, key):
-        self.xdotool("key", key)
+        self.xdotool("key", "--delay", "300", *key.split())
 
     def press_until(self, key, condition):
         """With no window manager, a key that comes just as the focus moves may be lost."""
@@ -74,6 +74,14 @@ class Desktop:
             return condition()
 
         wait_until(has_worked)
+
+    def choose_reference(self):
+        """Picks the second engine of the list, which comes after `auto`."""
+        settings = self.folder / "config/glib-2.0/settings/keyfile"
+        self.press_until(
+            "alt+e Home Down Return",
+            lambda: settings.exists() and "'reference'" in settings.read_text(),
+        )
 
     def get_pixels(self):
         dump = (self.folder / "Xvfb_screen0").read_bytes()[-WIDTH * HEIGHT * 4 :]
@@ -143,7 +151,7 @@ def test_opening_a_file_from_the_dialog(desktop, recording):
     desktop.close()
 
 
-@pytest.mark.parametrize(("name", "engine"), [("missing <b>.wav", ""), ("noise <b>&.wav", "none")])
+@pytest.mark.parametrize(("name", "engine"), [("missing <b>.wav", "reference"), ("noise <b>&.wav", "none")])
 def test_a_bad_file_or_engine_is_shown_and_survived(desktop, recording, name, engine):
     desktop.start(recording.parent / name, engine=engine)
 
@@ -165,4 +173,54 @@ def test_a_probe_can_be_cancelled_and_then_gives_bars(desktop, recording):
 
     desktop.press_until("ctrl+r", desktop.list_helpers)
     wait_until(lambda: desktop.count_bars() >= 4)
+    desktop.close()
+
+
+def test_auto_is_the_default_and_can_be_cancelled_and_tried_again(desktop, recording):
+    desktop.start(recording, engine="")
+    desktop.focus("Computing…$")
+    wait_until(desktop.list_helpers)
+
+    desktop.press_until("Escape", lambda: desktop.xdotool("search", "--name", "Cancelled$"))
+    assert not desktop.list_helpers()
+
+    desktop.press_until("alt+t", desktop.list_helpers)
+    desktop.focus("Computed by")
+    wait_until(lambda: desktop.count_bars() >= 4)
+    desktop.close()
+
+
+def test_another_engine_comes_with_a_restart_and_is_kept(desktop, recording):
+    desktop.start(recording, engine="trace")
+    desktop.focus("Computed by trace")
+
+    desktop.choose_reference()
+    desktop.press_until("alt+r", lambda: desktop.xdotool("search", "--name", "by reference"))
+    desktop.focus(r"^noise <b>&\.wav .* Computed by reference in")
+    desktop.close()
+
+    desktop.start(recording, engine="")
+    desktop.focus("Computed by reference")
+    assert desktop.count_bars() == 0
+    desktop.close()
+
+
+def test_an_engine_that_fails_is_replaced_without_a_restart(desktop, recording):
+    desktop.start(recording, engine="none")
+    desktop.focus("Failed$")
+
+    desktop.choose_reference()
+    desktop.focus("Computed by reference")
+    desktop.close()
+
+
+def test_a_long_file_can_be_cancelled(desktop, tmp_path):
+    with wave.open(str(tmp_path / "long.wav"), "wb") as file:
+        file.setparams((1, 1, 44100, 0, "NONE", ""))
+        file.writeframes(bytes(range(256)) * 400_000)
+
+    desktop.start(tmp_path / "long.wav")
+    desktop.focus("Computing…$")
+    desktop.press_until("alt+n", lambda: desktop.xdotool("search", "--name", "Cancelled$"))
+    assert desktop.count_colourful_rows() == 0
     desktop.close()
