@@ -5,6 +5,7 @@ test_variables = {
   'G_SLICE': 'always-malloc',
   'LC_ALL': 'C.UTF-8',
   'LANGUAGE': '',
+  'COLUMNS': '',
   # Nothing of the user's takes part, and nothing lands in their home or in the source tree.
   'COHERIQ_PLUGIN_PATH': '',
   'XDG_CACHE_HOME': meson.current_build_dir() / 'home' / 'cache',

@@ -13,26 +13,38 @@ typedef struct
 {
   const char *name;
   int (*run) (int argc, char **argv);
-  /* Both NULL for a subcommand that is not for people. */
+  /* All NULL for a subcommand that is not for people. */
   const char *arguments;
   const char *summary;
+  const char *examples;
 } Subcommand;
 
 /* clang-format off */
 static const Subcommand subcommands[] = {
   { "list", command_list, N_("[DOMAIN]"),
-    N_("List domains and their engines, without loading any") },
-  { "inspect", command_inspect, N_("DOMAIN ENGINE"),
-    N_("Show an engine’s lineage, and whether it can run here") },
+    N_("List domains and their engines, without loading any"),
+    "  coheriq list\n"
+    "  coheriq list kernels --json\n" },
+  { "inspect", command_inspect, N_("DOMAIN [ENGINE]"),
+    N_("Describe a domain, or an engine and whether it can run here"),
+    "  coheriq inspect kernels\n"
+    "  coheriq inspect kernels cpu\n" },
   { "verify", command_verify, N_("DOMAIN ENGINE"),
-    N_("Check an engine’s results against the reference") },
+    N_("Check an engine’s results against the reference"),
+    "  coheriq verify kernels cpu\n" },
   { "probe", command_probe, N_("DOMAIN [ENGINE…]"),
-    N_("Measure the engines, for “auto” to choose by") },
-  { "run", command_run, N_("DOMAIN=ENGINE… -- COMMAND…"),
-    N_("Run a program with the given engines") },
+    N_("Measure the engines, for “auto” to choose by"),
+    "  coheriq probe kernels --quick\n"
+    "  coheriq probe kernels cpu simd --class reduction\n" },
+  { "run", command_run, N_("[DOMAIN=ENGINE…] -- COMMAND…"),
+    N_("Run a program with the given engines"),
+    "  coheriq run kernels=auto -- python3 analyse.py\n"
+    "  coheriq run --trace kernels=cpu -- ./program\n" },
   { "new", command_new, N_("domain NAME | engine DOMAIN NAME"),
-    N_("Write a project for a new domain or engine") },
-  { "helper", command_helper, NULL, NULL },
+    N_("Write a project for a new domain or engine"),
+    "  coheriq new domain mylib --language python\n"
+    "  coheriq new engine kernels mine\n" },
+  { "helper", command_helper, NULL, NULL, NULL },
 };
 /* clang-format on */
 
@@ -54,7 +66,8 @@ get_help (void)
   for (gsize i = 0; i < G_N_ELEMENTS (subcommands); i++)
     if (subcommands[i].summary != NULL)
       g_string_append_printf (help, "  %-9s %s\n", subcommands[i].name, _ (subcommands[i].summary));
-  g_string_append (help, _ ("\nSee “coheriq COMMAND --help” for a command’s arguments.\n"));
+  g_string_append (help,
+                   _ ("\nSee “coheriq COMMAND --help” for a command’s arguments and examples.\n"));
 
   return g_string_free (help, FALSE);
 }
@@ -94,10 +107,12 @@ command_parse (
   const Subcommand *subcommand = find_subcommand ((*argv)[0]);
   g_autofree char *program = g_strconcat ("coheriq ", subcommand->name, NULL);
   g_autoptr (GOptionContext) context = g_option_context_new (_ (subcommand->arguments));
+  g_autofree char *examples = g_strconcat (_ ("Examples:"), "\n", subcommand->examples, NULL);
   g_autoptr (GError) error = NULL;
 
   g_set_prgname (program);
   g_option_context_set_summary (context, _ (subcommand->summary));
+  g_option_context_set_description (context, g_strchomp (examples));
   if (entries != NULL)
     g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
 

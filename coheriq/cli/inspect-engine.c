@@ -4,6 +4,8 @@
 
 #include "choice.h"
 #include "command.h"
+#include "inspect.h"
+#include "layout.h"
 #include "output.h"
 
 #include <glib/gi18n-lib.h>
@@ -72,6 +74,10 @@ find_warnings (Report *self)
 {
   g_autoptr (GStrvBuilder) warnings = g_strv_builder_new ();
 
+  for (GList *link = self->lineage; link != NULL; link = link->next)
+    g_strv_builder_addv (warnings, (const char **) coheriq_engine_info_get_warnings (
+                                       coheriq_engine_get_info (link->data)));
+
   /* The last entry is the reference, which is there to be replaced. */
   for (GList *link = self->lineage; link->next != NULL; link = link->next)
     if (is_wholly_shadowed (self, link->data))
@@ -123,33 +129,54 @@ static json_t *
 circuit_to_json (CoheriqCircuit *circuit)
 {
   static const char *const kinds[] = { "host", "device", "software" };
+  json_t *object = json_pack ("{s:i}", "index", (int) coheriq_circuit_get_index (circuit));
 
-  return json_pack ("{si so ss so}", "index", (int) coheriq_circuit_get_index (circuit), "name",
-                    output_json_string (coheriq_circuit_get_name (circuit)), "kind",
-                    kinds[coheriq_circuit_get_kind (circuit)], "driver",
-                    output_json_string (coheriq_circuit_get_driver (circuit)));
+  json_object_set_new (object, "name", output_json_string (coheriq_circuit_get_name (circuit)));
+  json_object_set_new (object, "kind",
+                       output_json_string (kinds[coheriq_circuit_get_kind (circuit)]));
+  json_object_set_new (object, "driver", output_json_string (coheriq_circuit_get_driver (circuit)));
+
+  return object;
+}
+
+static json_t *
+plugin_to_json (CoheriqEngineInfo *info)
+{
+  json_t *object = json_object ();
+
+  json_object_set_new (object, "name",
+                       output_json_string (coheriq_engine_info_get_display_name (info)));
+  json_object_set_new (object, "description",
+                       output_json_string (coheriq_engine_info_get_description (info)));
+  json_object_set_new (object, "version",
+                       output_json_string (coheriq_engine_info_get_version (info)));
+  json_object_set_new (object, "authors",
+                       output_json_strings (coheriq_engine_info_get_authors (info)));
+  json_object_set_new (object, "website",
+                       output_json_string (coheriq_engine_info_get_website (info)));
+
+  return object;
 }
 
 static void
 report_print_json (Report *self)
 {
   CoheriqDomain *domain = COHERIQ_DOMAIN (self->head);
+  json_t *report = json_object ();
   json_t *lineage = json_array ();
   json_t *origins = json_object ();
-  json_t *candidates = json_object ();
+  json_t *owners = json_object ();
   json_t *circuits = json_array ();
-  json_t *report;
 
   for (GList *link = self->lineage; link != NULL; link = link->next)
     {
-      const char *name = coheriq_engine_get_name (link->data);
-
-      json_array_append_new (lineage, output_json_string (name));
-      json_object_set_new (origins, name, output_json_string (get_origin (link->data)));
+      json_array_append_new (lineage, output_json_string (coheriq_engine_get_name (link->data)));
+      json_object_set_new (origins, coheriq_engine_get_name (link->data),
+                           output_json_string (get_origin (link->data)));
     }
 
   for (GStrv candidate = self->candidates; *candidate != NULL; candidate++)
-    json_object_set_new (candidates, *candidate,
+    json_object_set_new (owners, *candidate,
                          output_json_string (get_owner_name (self, *candidate)));
 
   for (guint i = 0; i < count_circuits (self); i++)
@@ -159,16 +186,24 @@ report_print_json (Report *self)
       json_array_append_new (circuits, circuit_to_json (circuit));
     }
 
-  report =
-      json_pack ("{so so so sb so so so so so so}", "domain",
-                 output_json_string (coheriq_domain_get_domain_name (domain)), "version",
-                 output_json_string (coheriq_domain_get_domain_version (domain)), "engine",
-                 output_json_string (self->request), "available", self->obstacle == NULL, "reason",
-                 output_json_string (self->obstacle != NULL ? self->obstacle->message : NULL),
-                 "lineage", lineage, "origins", origins, "candidates", candidates, "circuits",
-                 circuits, "warnings", output_json_strings ((const char *const *) self->warnings));
+  json_object_set_new (report, "domain",
+                       output_json_string (coheriq_domain_get_domain_name (domain)));
+  json_object_set_new (report, "version",
+                       output_json_string (coheriq_domain_get_domain_version (domain)));
+  json_object_set_new (report, "engine", output_json_string (self->request));
   if (self->choice.request != NULL)
     choice_add_json (&self->choice, report);
+  json_object_set_new (report, "plugin", plugin_to_json (coheriq_engine_get_info (self->head)));
+  json_object_set_new (report, "available", json_boolean (self->obstacle == NULL));
+  json_object_set_new (
+      report, "reason",
+      output_json_string (self->obstacle != NULL ? self->obstacle->message : NULL));
+  json_object_set_new (report, "lineage", lineage);
+  json_object_set_new (report, "origins", origins);
+  json_object_set_new (report, "candidates", owners);
+  json_object_set_new (report, "circuits", circuits);
+  json_object_set_new (report, "warnings",
+                       output_json_strings ((const char *const *) self->warnings));
 
   output_json_print (report);
 }
@@ -176,9 +211,25 @@ report_print_json (Report *self)
 static void
 print_row (const char *name, const char *value)
 {
-  g_autofree char *padded = output_pad (name, NAME_WIDTH);
+  layout_print_row (2, name, NAME_WIDTH, value);
+}
 
-  output_line ("  %s %s", padded, value != NULL ? value : "");
+static void
+print_plugin (CoheriqEngineInfo *info)
+{
+  g_autofree char *authors = g_strjoinv (", ", (GStrv) coheriq_engine_info_get_authors (info));
+  const char *name = coheriq_engine_info_get_display_name (info);
+  const char *const facts[][2] = {
+    { _ ("Name"), g_strcmp0 (name, coheriq_engine_info_get_name (info)) != 0 ? name : NULL },
+    { _ ("Description"), coheriq_engine_info_get_description (info) },
+    { _ ("Version"), coheriq_engine_info_get_version (info) },
+    { _ ("Authors"), authors },
+    { _ ("Website"), coheriq_engine_info_get_website (info) },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (facts); i++)
+    if (facts[i][1] != NULL && *facts[i][1] != '\0')
+      print_row (facts[i][0], facts[i][1]);
 }
 
 static void
@@ -201,19 +252,20 @@ report_print (Report *self)
   if (self->choice.request != NULL)
     choice_print (&self->choice);
 
-  output_line (_ ("Engine “%s” of domain “%s”"), get_engine (self),
-               coheriq_domain_get_domain_name (COHERIQ_DOMAIN (self->head)));
+  layout_print_paragraph (_ ("Engine “%s” of domain “%s”"), get_engine (self),
+                          coheriq_domain_get_domain_name (COHERIQ_DOMAIN (self->head)));
+  print_plugin (coheriq_engine_get_info (self->head));
 
-  g_print ("\n%s\n", _ ("Lineage:"));
+  layout_print_heading (_ ("Lineage:"));
   for (GList *link = self->lineage; link != NULL; link = link->next)
     print_row (coheriq_engine_get_name (link->data), get_origin (link->data));
 
-  g_print ("\n%s\n", _ ("Candidates:"));
+  layout_print_heading (_ ("Candidates:"));
   for (GStrv candidate = self->candidates; *candidate != NULL; candidate++)
     print_row (*candidate, get_owner_name (self, *candidate));
 
   if (self->circuits != NULL)
-    g_print ("\n%s\n", _ ("Circuits:"));
+    layout_print_heading (_ ("Circuits:"));
   for (guint i = 0; i < count_circuits (self); i++)
     {
       g_autoptr (CoheriqCircuit) circuit = g_list_model_get_item (self->circuits, i);
@@ -223,29 +275,20 @@ report_print (Report *self)
 
   g_print ("\n");
   for (GStrv warning = self->warnings; *warning != NULL; warning++)
-    output_line (_ ("Warning: %s."), *warning);
-  output_line ("%s", self->obstacle != NULL ? self->obstacle->message : _ ("It can run here."));
+    layout_print_paragraph (_ ("Warning: %s."), *warning);
+  layout_print_paragraph ("%s", self->obstacle != NULL ? self->obstacle->message
+                                                       : _ ("It can run here."));
 }
 
 int
-command_inspect (int argc, char **argv)
+inspect_engine (const char *domain, const char *request, gboolean as_json)
 {
-  gboolean as_json = FALSE;
-  const GOptionEntry entries[] = {
-    { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_ ("Report in JSON"), NULL },
-    G_OPTION_ENTRY_NULL,
-  };
+  g_auto (Report) report = { .request = request };
   g_autoptr (GError) error = NULL;
-  g_auto (Report) report = { 0 };
   gboolean gathered;
 
-  if (!command_parse (&argc, &argv, entries, 2, 2))
-    return EXIT_USAGE;
-
-  report.request = argv[2];
-
   output_divert ();
-  gathered = report_gather (&report, argv[1], &error);
+  gathered = report_gather (&report, domain, &error);
   output_restore ();
 
   if (!gathered)

@@ -8,6 +8,7 @@
 
 #include "config.h"
 
+#include "layout.h"
 #include "new-resources.h"
 #include "new-template.h"
 
@@ -28,11 +29,19 @@ get_text (const char *path)
   return g_bytes_get_data (bytes, NULL);
 }
 
+/* Tells whether @word is a keyword of Python, or the name of a module or library in common use. */
+gboolean
+template_is_taken (const char *word)
+{
+  g_auto (GStrv) taken = g_strsplit_set (get_text (ROOT "taken-names.txt"), " \n", -1);
+
+  return g_strv_contains ((const char *const *) taken, word);
+}
+
 /* Returns a word for @name that can name a file, a C prefix and a Python module. */
 char *
 template_make_identifier (const char *name)
 {
-  g_auto (GStrv) taken = g_strsplit_set (get_text (ROOT "taken-names.txt"), " \n", -1);
   g_autofree char *ascii = g_str_to_ascii (name, "C");
   GString *word = g_string_new (NULL);
 
@@ -48,7 +57,7 @@ template_make_identifier (const char *name)
   if (word->len == 0 || word->len >= MAX_IDENTIFIER || strchr (ascii, '?') != NULL)
     g_string_append_printf (word, "%08x", g_str_hash (name));
 
-  if (!g_ascii_isalpha (word->str[0]) || g_strv_contains ((const char *const *) taken, word->str))
+  if (!g_ascii_isalpha (word->str[0]) || template_is_taken (word->str))
     g_string_prepend (word, "my_");
 
   return g_string_free (word, FALSE);
@@ -96,10 +105,9 @@ append_literal (GString *out, const char *text, const char *syntax)
 
   if (g_str_equal (syntax, "sh"))
     {
-      gboolean is_plain = text[strspn (text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "._-")] == 0;
-      g_autofree char *quoted = g_shell_quote (text);
+      g_autofree char *quoted = layout_quote (text);
 
-      g_string_append (out, is_plain ? text : quoted);
+      g_string_append (out, quoted);
       return;
     }
 
@@ -112,6 +120,15 @@ append_literal (GString *out, const char *text, const char *syntax)
     else
       g_string_append_c (out, *c);
   g_string_append_c (out, quote);
+}
+
+char *
+template_make_literal (const char *text, const char *syntax)
+{
+  GString *literal = g_string_new (NULL);
+
+  append_literal (literal, text, syntax);
+  return g_string_free (literal, FALSE);
 }
 
 static gboolean

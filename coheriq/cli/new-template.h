@@ -4,6 +4,10 @@
 
 #include <gio/gio.h>
 
+gboolean template_is_taken (const char *word);
+
+char *template_make_literal (const char *text, const char *syntax);
+
 char *template_make_identifier (const char *name);
 
 char *template_make_camel_case (const char *identifier);

@@ -19,10 +19,8 @@
     <file>domain-python/test_ID.py.tmpl</file>
     <file>engine-c-kernels/ID.c.tmpl</file>
     <file>engine-c-kernels/test-ID.c.tmpl</file>
-    <file>engine-c-other/ID.c.tmpl</file>
-    <file>engine-c-other/test-ID.c.tmpl</file>
-    <file>engine-c-sample/ID.c.tmpl</file>
-    <file>engine-c-sample/test-ID.c.tmpl</file>
+    <file>engine-c-typed/ID.c.tmpl</file>
+    <file>engine-c-typed/test-ID.c.tmpl</file>
     <file>engine-c/ID.plugin.tmpl</file>
     <file>engine-c/README.md.tmpl</file>
     <file>engine-c/meson.build.tmpl</file>
@@ -33,6 +31,7 @@
     <file>engine-python-named/test_ID.py.tmpl</file>
     <file>engine-python-typed/ID.py.tmpl</file>
     <file>engine-python-typed/test_ID.py.tmpl</file>
+    <file>engine-python/.gitignore.tmpl</file>
     <file>engine-python/ID.plugin.tmpl</file>
     <file>engine-python/README.md.tmpl</file>
     <file>engine-python/meson.build.tmpl</file>

@@ -11,5 +11,5 @@ if not is_sanitized and 'hello' in built_examples
 endif
 
 foreach name : adoption_tests
-  test(name, python, args: [pytest_args, files('test_@0@.py'.format(name))], env: test_env, suite: 'adoption', kwargs: test_options)
+  test(name, python, args: [pytest_args, files('test_@0@.py'.format(name))], env: test_env, suite: name.startswith('new_') ? ['adoption', 'slow'] : 'adoption', kwargs: test_options)
 endforeach

@@ -17,6 +17,11 @@ def find_owner(shell, domain, engine, candidate):
     return report["candidates"][candidate]
 
 
+def load_in_a_host(shell, build_dir, folder):
+    """Gives the engines that an application's own PeasEngine finds and loads in a folder."""
+    return shell(build_dir / "tests/plugins/host", "list", folder).split()[1::2]
+
+
 def install(shell, project):
     """Installs a project for the user alone, as its README says."""
     prefix = shell.folder / "prefix"

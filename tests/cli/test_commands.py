@@ -9,7 +9,7 @@ import pytest
         ["lsit"],
         ["list", "toy", "extra"],
         ["list", "--colour"],
-        ["inspect", "toy"],
+        ["inspect"],
         ["run", "toy=left"],
         ["run", "toy=left", "--"],
         ["run", "--", "true"],
