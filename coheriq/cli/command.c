@@ -9,16 +9,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-typedef struct
-{
-  const char *name;
-  int (*run) (int argc, char **argv);
-  /* All NULL for a subcommand that is not for people. */
-  const char *arguments;
-  const char *summary;
-  const char *examples;
-} Subcommand;
-
 /* clang-format off */
 static const Subcommand subcommands[] = {
   { "list", command_list, N_("[DOMAIN]"),
@@ -72,76 +62,6 @@ get_help (void)
   return g_string_free (help, FALSE);
 }
 
-int
-command_fail (const GError *error)
-{
-  g_autofree char *message = output_sanitize (error->message, TRUE);
-
-  g_printerr ("coheriq: %s\n", message);
-  return EXIT_FAILURE;
-}
-
-/* Reports bad usage of the subcommand called @name. */
-int
-command_fail_usage (const char *name, const char *format, ...)
-{
-  g_autofree char *message = NULL;
-  g_autofree char *shown = NULL;
-  va_list arguments;
-
-  va_start (arguments, format);
-  message = g_strdup_vprintf (format, arguments);
-  va_end (arguments);
-
-  shown = output_sanitize (message, FALSE);
-  g_printerr ("coheriq: %s\n", shown);
-  g_printerr (_ ("Usage: coheriq %s %s\n"), name, _ (find_subcommand (name)->arguments));
-  return EXIT_USAGE;
-}
-
-/* Takes a subcommand's options out of its arguments, and checks how many others there are. */
-gboolean
-command_parse (
-    int *argc, char ***argv, const GOptionEntry *entries, int min_arguments, int max_arguments)
-{
-  const Subcommand *subcommand = find_subcommand ((*argv)[0]);
-  g_autofree char *program = g_strconcat ("coheriq ", subcommand->name, NULL);
-  g_autoptr (GOptionContext) context = g_option_context_new (_ (subcommand->arguments));
-  g_autofree char *examples = g_strconcat (_ ("Examples:"), "\n", subcommand->examples, NULL);
-  g_autoptr (GError) error = NULL;
-
-  g_set_prgname (program);
-  g_option_context_set_summary (context, _ (subcommand->summary));
-  g_option_context_set_description (context, g_strchomp (examples));
-  if (entries != NULL)
-    g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
-
-  if (!g_option_context_parse (context, argc, argv, &error))
-    {
-      command_fail_usage (subcommand->name, "%s", error->message);
-      return FALSE;
-    }
-
-  /* GOption keeps the separator if an argument after it looks like an option. */
-  for (int i = 1; i < *argc; i++)
-    if (g_str_equal ((*argv)[i], "--"))
-      {
-        memmove (*argv + i, *argv + i + 1, (gsize) (*argc - i - 1) * sizeof **argv);
-        (*argv)[--*argc] = NULL;
-        break;
-      }
-
-  if (*argc - 1 < min_arguments)
-    command_fail_usage (subcommand->name, _ ("An argument is missing"));
-  else if (*argc - 1 > max_arguments)
-    command_fail_usage (subcommand->name, _ ("Unexpected argument “%s”"),
-                        (*argv)[max_arguments + 1]);
-  else
-    return TRUE;
-
-  return FALSE;
-}
-
 static int
 dispatch (int argc, char **argv)
 {
@@ -151,7 +71,7 @@ dispatch (int argc, char **argv)
   g_autofree char *help = NULL;
 
   if (subcommand != NULL)
-    return subcommand->run (argc - 1, argv + 1);
+    return command_start (subcommand, argc - 1, argv + 1);
 
   if (g_str_equal (name, "--version"))
     {

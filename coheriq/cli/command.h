@@ -6,6 +6,16 @@
 
 #define EXIT_USAGE 2
 
+typedef struct
+{
+  const char *name;
+  int (*run) (int argc, char **argv);
+  /* All NULL for a subcommand that is not for people. */
+  const char *arguments;
+  const char *summary;
+  const char *examples;
+} Subcommand;
+
 /* Runs the coheriq command with its whole command line, and returns its exit status. */
 int command_main (int argc, char **argv);
 
@@ -17,6 +27,8 @@ int command_new (int argc, char **argv);
 int command_probe (int argc, char **argv);
 int command_run (int argc, char **argv);
 int command_verify (int argc, char **argv);
+
+int command_start (const Subcommand *chosen, int argc, char **argv);
 
 gboolean command_parse (
     int *argc, char ***argv, const GOptionEntry *entries, int min_arguments, int max_arguments);

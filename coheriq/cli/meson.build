@@ -20,6 +20,7 @@ command_library = static_library(
   'probe.c',
   'progress.c',
   'run.c',
+  'subcommand.c',
   'verify.c',
   gnome.compile_resources('new-resources', 'new.gresource.xml', source_dir: 'templates', c_name: 'coheriq_new', extra_args: '--internal'),
   include_directories: private_include,
