@@ -19,11 +19,10 @@ typedef struct
   CoheriqDomain *reference;
   GListModel *engines;
   GStrv candidates;
-  /* Each of these is NULL if the domain has none, and the error then says so. */
+  GStrv classes;
+  /* NULL if the domain has none, and the error then says so. */
   char *variable;
   GError *no_variable;
-  GStrv classes;
-  GError *no_classes;
 } Report;
 
 static void
@@ -35,7 +34,6 @@ report_clear (Report *self)
   g_free (self->variable);
   g_clear_error (&self->no_variable);
   g_strfreev (self->classes);
-  g_clear_error (&self->no_classes);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Report, report_clear)
@@ -49,17 +47,11 @@ report_gather (Report *self, GError **error)
 
   self->candidates = coheriq_domain_list_candidates (self->reference);
   self->variable = coheriq_get_engine_variable (self->name, &self->no_variable);
-  self->classes = coheriq_list_workload_classes (self->name, &self->no_classes);
-  self->engines = coheriq_list_engines (self->name, error);
+  self->classes = coheriq_list_workload_classes (self->name, error);
+  if (self->classes != NULL)
+    self->engines = coheriq_list_engines (self->name, error);
 
   return self->engines != NULL;
-}
-
-static const char *
-get_origin (Report *self)
-{
-  return coheriq_engine_info_get_origin (
-      coheriq_engine_get_info (COHERIQ_ENGINE (self->reference)));
 }
 
 static void
@@ -76,13 +68,10 @@ report_print_json (Report *self)
   json_object_set_new (report, "domain", output_json_string (self->name));
   json_object_set_new (report, "version",
                        output_json_string (coheriq_domain_get_domain_version (self->reference)));
-  json_object_set_new (report, "origin", output_json_string (get_origin (self)));
   json_object_set_new (report, "variable", output_json_string (self->variable));
   json_object_set_new (report, "candidates", signatures);
   json_object_set_new (report, "classes",
-                       output_json_strings (self->classes != NULL
-                                                ? (const char *const *) self->classes
-                                                : (const char *[]){ NULL }));
+                       output_json_strings ((const char *const *) self->classes));
   json_object_set_new (report, "engines", engine_list_to_json (self->engines));
 
   output_json_print (report);
@@ -117,18 +106,20 @@ print_candidates (Report *self)
 static void
 report_print (Report *self)
 {
-  g_autofree char *classes = self->classes != NULL ? g_strjoinv (", ", self->classes) : NULL;
+  g_autofree char *classes = g_strjoinv (", ", self->classes);
   g_autofree char *quoted = layout_quote (self->name);
 
   layout_print_paragraph (_ ("Domain “%s”"), self->name);
   print_fact (_ ("Version"), coheriq_domain_get_domain_version (self->reference));
   print_fact (_ ("Variable"), self->variable);
-  print_fact (_ ("File"), get_origin (self));
 
   print_candidates (self);
 
   layout_print_heading (_ ("Workload classes:"));
-  layout_print_row (1, NULL, 0, classes != NULL ? classes : self->no_classes->message);
+  layout_print_row (1, NULL, 0,
+                    *classes != '\0'
+                        ? classes
+                        : _ ("None. With no timed workloads, “auto” chooses the reference."));
 
   layout_print_heading (_ ("Engines:"));
   engine_list_print (self->engines);
