@@ -19,6 +19,7 @@ struct _CoheriqCircuit
   GObject parent_instance;
   guint index;
   CoheriqCircuitKind kind;
+  guint tier;
   char *name;
   char *driver;
 };
@@ -146,6 +147,42 @@ coheriq_circuit_get_driver (CoheriqCircuit *self)
   g_return_val_if_fail (COHERIQ_IS_CIRCUIT (self), NULL);
 
   return self->driver;
+}
+
+/**
+ * coheriq_circuit_get_tier:
+ * @self: a circuit
+ *
+ * Gets how fast the hardware is among the engine's circuits of its kind: a discrete GPU has a
+ * higher tier than an integrated one. Work can be shared evenly among those of one kind and tier.
+ *
+ * Returns: the tier, which is 0 unless the engine has set it
+ *
+ * Since: 1.1
+ */
+guint
+coheriq_circuit_get_tier (CoheriqCircuit *self)
+{
+  g_return_val_if_fail (COHERIQ_IS_CIRCUIT (self), 0);
+
+  return self->tier;
+}
+
+/**
+ * coheriq_circuit_set_tier:
+ * @self: a new circuit
+ * @tier: its tier
+ *
+ * Sets what [method@Circuit.get_tier] gives, in [vfunc@Engine.find_circuits].
+ *
+ * Since: 1.1
+ */
+void
+coheriq_circuit_set_tier (CoheriqCircuit *self, guint tier)
+{
+  g_return_if_fail (COHERIQ_IS_CIRCUIT (self));
+
+  self->tier = tier;
 }
 
 static gboolean

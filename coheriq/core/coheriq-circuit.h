@@ -45,4 +45,10 @@ CoheriqCircuitKind coheriq_circuit_get_kind (CoheriqCircuit *self);
 COHERIQ_AVAILABLE_IN_1_0
 const char *coheriq_circuit_get_driver (CoheriqCircuit *self);
 
+COHERIQ_AVAILABLE_IN_1_1
+guint coheriq_circuit_get_tier (CoheriqCircuit *self);
+
+COHERIQ_AVAILABLE_IN_1_1
+void coheriq_circuit_set_tier (CoheriqCircuit *self, guint tier);
+
 G_END_DECLS
