@@ -5,8 +5,10 @@
 /* A gathered array up to this size is kept until it changes. */
 #define MAX_KEPT ((gsize) 4 << 20)
 
+/* Adds the inputs that every rank holds whole to the signature. A sample is taken only of host
+ * memory, since any other array would have to be fetched for it. */
 static gboolean
-check_arguments (Call *self)
+digest_inputs (Call *self)
 {
   Signature *signature = &self->signature;
 
@@ -15,18 +17,23 @@ check_arguments (Call *self)
       g_auto (CoheriqKernelsMapping) mapping = { 0 };
       CoheriqKernelsArray *input = signature->inputs[i];
 
-      if (input == NULL || array_is_split (input))
+      if (input == NULL || array_is_split (input) ||
+          (job.checking == CHECK_SAMPLES && !array_is_host_memory (input)))
         continue;
 
       if (!coheriq_kernels_array_map_all (input, COHERIQ_KERNELS_ACCESS_READ, &mapping,
                                           &self->error))
         return FALSE;
 
-      signature->contents =
-          digest_bytes (signature->contents, mapping.data, array_get_size (input));
+      if (job.checking == CHECK_ALL)
+        signature->contents =
+            digest_bytes (signature->contents, mapping.data, array_get_size (input));
+      else
+        signature->contents = digest_sample (
+            signature->contents, mapping.data, coheriq_kernels_array_get_n_elements (input),
+            coheriq_kernels_dtype_get_size (coheriq_kernels_array_get_dtype (input)));
     }
 
-  meet (signature, NULL);
   return TRUE;
 }
 
@@ -44,8 +51,8 @@ take_block (Call *self,
 
   if (array_is_split (array))
     {
-      array_before_kernel (COHERIQ_MPI_ARRAY (array));
-      *result = g_object_ref (COHERIQ_MPI_ARRAY (array)->local);
+      split_before_kernel (array_get_split (array));
+      *result = g_object_ref (array_get_split (array)->local);
       return TRUE;
     }
 
@@ -67,8 +74,16 @@ call_begin (Call *self, CoheriqKernelsDomain *engine)
       coheriq_engine_get_next (COHERIQ_ENGINE (engine), G_OBJECT_TYPE (engine)));
   self->has_entered = job_enter (signature->name, &self->error);
 
-  if (!self->has_entered || (job.is_checking && job.size > 1 && !check_arguments (self)))
+  if (!self->has_entered)
     return FALSE;
+
+  self->mask = job_mask_cancellation ();
+  self->n_earlier_handshakes = job.n_handshakes;
+
+  if (job.size > 1 && job.checking != CHECK_NOTHING && !digest_inputs (self))
+    return FALSE;
+  if (job.checking == CHECK_ALL)
+    handshake (signature, NULL);
 
   for (guint i = 0; i < N_INPUTS; i++)
     if (!take_block (self, signature->inputs[i], COHERIQ_KERNELS_ACCESS_READ, &self->mappings[i],
@@ -95,12 +110,13 @@ call_create_like (Call *self, CoheriqKernelsArray *model)
 
 /* A rank writes its own rows without telling the others, so they have to ask. */
 static gboolean
-is_stale_anywhere (Call *self, CoheriqMpiArray *split)
+is_stale_anywhere (Call *self, Split *split)
 {
-  meet (&self->signature, &(Note){ .counts = { split->gathered == NULL || split->has_changed } });
+  handshake (&self->signature,
+             &(Payload){ .counts = { split->gathered == NULL || split->has_changed } });
 
   for (int rank = 0; rank < job.size; rank++)
-    if (meeting_get_note (rank)->counts[0])
+    if (handshake_get_payload (rank)->counts[0])
       return TRUE;
 
   return FALSE;
@@ -115,14 +131,14 @@ call_gather (Call *self, guint input)
   g_auto (CoheriqKernelsMapping) block = { 0 };
   g_auto (CoheriqKernelsMapping) target = { 0 };
   CoheriqKernelsArray *whole;
-  CoheriqMpiArray *split;
+  Split *split;
 
   if (!array_is_split (array))
     return array;
   if (job.size == 1)
     return self->in[input];
 
-  split = COHERIQ_MPI_ARRAY (array);
+  split = array_get_split (array);
   whole = split->gathered != NULL ? g_object_ref (split->gathered) : call_create_like (self, array);
   self->gathered[input] = whole;
   if (whole == NULL || !is_stale_anywhere (self, split))
@@ -149,11 +165,11 @@ publish_output (Call *self)
   g_auto (CoheriqKernelsMapping) mapping = { 0 };
 
   if (array_is_split (output))
-    array_after_writing (COHERIQ_MPI_ARRAY (output));
+    split_after_writing (array_get_split (output));
   else if (job.size > 1 && coheriq_kernels_array_map_all (output, COHERIQ_KERNELS_ACCESS_WRITE,
                                                           &mapping, &self->error))
     {
-      meet (&self->signature, NULL);
+      handshake (&self->signature, NULL);
       rows_share (mapping.data, coheriq_kernels_array_get_n_rows (output),
                   array_get_row_size (output));
     }
@@ -177,8 +193,13 @@ call_end (Call *self, GError **error)
 
   if (self->has_entered)
     {
+      /* Most kernels have compared the inputs' digest already, in a handshake of their own. */
       if (self->error != NULL)
-        meet_after_failure (self->signature.name, self->error);
+        handshake_after_failure (self->signature.name, self->error);
+      else if (self->signature.contents != 0 && job.n_handshakes == self->n_earlier_handshakes)
+        handshake (&self->signature, NULL);
+
+      g_clear_pointer (&self->mask, job_unmask_cancellation);
       job_leave ();
     }
 
@@ -190,13 +211,13 @@ call_end (Call *self, GError **error)
 }
 
 void
-add_up_notes (int n_ranks, double *first, double *second)
+add_up_payloads (int n_ranks, double *first, double *second)
 {
   long double sums[2] = { 0, 0 };
 
   for (int rank = 0; rank < n_ranks; rank++)
     for (guint i = 0; i < G_N_ELEMENTS (sums); i++)
-      sums[i] += meeting_get_note (rank)->reals[i];
+      sums[i] += handshake_get_payload (rank)->reals[i];
 
   *first = (double) sums[0];
   *second = (double) sums[1];

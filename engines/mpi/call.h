@@ -1,12 +1,13 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* The frame of every kernel. An override fills in the signature, and does its work between
- * call_begin () and call_end (). It notes a failure in `error`, and after one starts no meeting. */
+ * call_begin () and call_end (). It notes a failure in `error`, and after one starts no handshake.
+ */
 
 #pragma once
 
 #include "array.h"
-#include "meeting.h"
+#include "handshake.h"
 
 typedef struct
 {
@@ -21,6 +22,8 @@ typedef struct
 
   /*< private >*/
   gboolean has_entered;
+  guint64 n_earlier_handshakes;
+  CancellationMask *mask;
   CoheriqKernelsMapping mappings[N_INPUTS + 1];
   CoheriqKernelsArray *gathered[N_INPUTS];
 } Call;
@@ -33,9 +36,9 @@ CoheriqKernelsArray *call_create_like (Call *self, CoheriqKernelsArray *model);
 
 gboolean call_end (Call *self, GError **error);
 
-/* Sums each rank's first two reals of the latest meeting, in the order of the ranks and so with the
- * same result on all. */
-void add_up_notes (int n_ranks, double *first, double *second);
+/* Sums each rank's first two reals of the latest handshake, in the order of the ranks and so with
+ * the same result on all. */
+void add_up_payloads (int n_ranks, double *first, double *second);
 
 /* The overrides, one for each candidate. */
 #define DECLARE_OVERRIDE(type, name, parameters, arguments) type distribute_##name parameters;

@@ -58,7 +58,7 @@ gather_panel (Call *call, CoheriqKernelsArray *panel, gsize offset)
                   (guint8 *) block.data + offset, array_get_row_size (call->in[1]), own.n,
                   row_size);
 
-  meet (&call->signature, NULL);
+  handshake (&call->signature, NULL);
   rows_share (target.data, n_rows, row_size);
   return TRUE;
 }

@@ -5,11 +5,12 @@
 
 #include "call.h"
 #include "host.h"
+#include "lifetime.h"
 
 COHERIQ_DEFINE_ENGINE (mpi, CoheriqKernelsDomain, COHERIQ_KERNELS_TYPE_DOMAIN, "mpi")
 COHERIQ_DEFINE_PLUGIN (mpi)
 
-/* Later entries are activated first, so the ranks have to meet here to share out their hosts. An
+/* Later entries are activated first, so the ranks have to talk here to share out their hosts. An
  * inspection starts nothing: MPI can start only once, and the program may mean to do that. */
 static gboolean
 mpi_check (CoheriqEngine *self, GError **error)
@@ -19,25 +20,25 @@ mpi_check (CoheriqEngine *self, GError **error)
   g_autoptr (GError) cause = NULL;
 
   if (!coheriq_engine_is_activating (self))
-    return job_check_joinable (error);
+    return job_check_alive (NULL, error);
 
-  if (!job_join (error))
+  if (!lifetime_begin (error))
     return FALSE;
   if (job.size == 1)
     return TRUE;
 
-  meet (&signature, NULL);
+  handshake (&signature, NULL);
   host_share (next);
 
   /* A rank that lacks a device must not get an error, and go on alone with another engine. */
   if (!coheriq_engine_check_lineage (next, &cause))
     {
-      meet_after_failure (signature.name, cause);
+      handshake_after_failure (signature.name, cause);
       g_propagate_error (error, g_steal_pointer (&cause));
       return FALSE;
     }
 
-  meet (&signature, NULL);
+  handshake (&signature, NULL);
   return TRUE;
 }
 
@@ -71,7 +72,7 @@ distribute_synchronize (CoheriqKernelsDomain *self, GError **error)
   Call call = { { "synchronize" } };
 
   if (call_begin (&call, self) && coheriq_kernels_domain_synchronize (call.next, &call.error))
-    meet (&call.signature, NULL);
+    handshake (&call.signature, NULL);
 
   return call_end (&call, error);
 }
@@ -85,8 +86,20 @@ distribute_is_root (CoheriqKernelsDomain *self, gboolean *is_root, GError **erro
 }
 
 static void
+mpi_set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
+{
+  job.exit_status = g_value_get_int (value);
+}
+
+static void
 mpi_class_init (CoheriqKernelsDomainClass *klass)
 {
+  /* For a process that finalizes MPI before it exits, as mpi4py does, to say that it has failed. */
+  G_OBJECT_CLASS (klass)->set_property = mpi_set_property;
+  g_object_class_install_property (G_OBJECT_CLASS (klass), 1,
+                                   g_param_spec_int ("exit-status", NULL, NULL, 0, 255, 0,
+                                                     G_PARAM_WRITABLE | G_PARAM_STATIC_STRINGS));
+
   COHERIQ_ENGINE_CLASS (klass)->check = mpi_check;
 
 #define INSTALL(type, name, parameters, arguments) klass->name = distribute_##name;

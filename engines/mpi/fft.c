@@ -108,7 +108,7 @@ fetch_span (Call *call, gsize hop)
                                       &call->error))
     return NULL;
 
-  meet (&call->signature, NULL);
+  handshake (&call->signature, NULL);
   rows_fetch (target.data, spans, block.data, coheriq_kernels_array_get_n_rows (x),
               array_get_row_size (x));
 

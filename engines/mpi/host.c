@@ -45,14 +45,23 @@ limit_threads (CoheriqEngine *next, guint n_threads)
     g_object_set (scheduler, "max-threads", n_threads, NULL);
 }
 
-/* Ranks take turns among the circuits of the default one's kind, so that none gets a software
- * device while there is a real one. An engine that has no circuits says so in its own check. */
+static gboolean
+are_peers (CoheriqCircuit *a, CoheriqCircuit *b)
+{
+  return coheriq_circuit_get_kind (a) == coheriq_circuit_get_kind (b) &&
+         coheriq_circuit_get_tier (a) == coheriq_circuit_get_tier (b);
+}
+
+/* Ranks take turns among the default circuit and its peers. All get as many rows, so one rank on a
+ * software device or an integrated GPU would hold up the rest. An engine that has no circuits says
+ * so in its own check. */
 static void
 choose_device (CoheriqEngine *entry, guint place)
 {
   g_autoptr (GPtrArray) alike = g_ptr_array_new_with_free_func (g_object_unref);
   g_autoptr (GListModel) circuits = NULL;
   g_autofree char *choice = NULL;
+  CoheriqCircuit *chosen;
 
   g_object_get (entry, "circuit", &choice, NULL);
   if (choice != NULL || (circuits = coheriq_engine_list_circuits (entry, NULL)) == NULL)
@@ -62,15 +71,17 @@ choose_device (CoheriqEngine *entry, guint place)
     {
       g_autoptr (CoheriqCircuit) circuit = g_list_model_get_item (circuits, i);
 
-      if (i == 0 ||
-          coheriq_circuit_get_kind (circuit) == coheriq_circuit_get_kind (alike->pdata[0]))
+      if (i == 0 || are_peers (circuit, alike->pdata[0]))
         g_ptr_array_add (alike, g_steal_pointer (&circuit));
     }
 
   if (coheriq_circuit_get_kind (alike->pdata[0]) == COHERIQ_CIRCUIT_KIND_HOST)
     return;
 
-  choice = g_strdup_printf ("%u", coheriq_circuit_get_index (alike->pdata[place % alike->len]));
+  chosen = alike->pdata[place % alike->len];
+  g_debug ("Rank %d takes the circuit “%s”", job.rank, coheriq_circuit_get_name (chosen));
+
+  choice = g_strdup_printf ("%u", coheriq_circuit_get_index (chosen));
   g_object_set (entry, "circuit", choice, NULL);
 }
 

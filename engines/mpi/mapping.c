@@ -10,8 +10,8 @@
  * With several ranks, none holds all of a split array, since one row is never split. That is what
  * keeps the first two kinds apart. */
 
-#include "array.h"
-#include "meeting.h"
+#include "mapping.h"
+#include "handshake.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -27,22 +27,23 @@ typedef struct
     IN_COPY
   } place;
   CoheriqKernelsMapping local;
-} Lease;
+} OpenMapping;
 
 static Range
-all_rows (CoheriqMpiArray *self)
+all_rows (Split *self)
 {
-  return (Range){ 0, coheriq_kernels_array_get_n_rows (&self->parent_instance) };
+  return (Range){ 0, coheriq_kernels_array_get_n_rows (self->array) };
 }
 
 static gboolean
-has_lease (CoheriqMpiArray *self, guint place, gboolean must_write)
+has_mapping (Split *self, guint place, gboolean must_write)
 {
-  for (GSList *link = self->leases; link != NULL; link = link->next)
+  for (GSList *link = self->mappings; link != NULL; link = link->next)
     {
-      const Lease *lease = link->data;
+      const OpenMapping *mapping = link->data;
 
-      if (lease->place == place && (!must_write || lease->access != COHERIQ_KERNELS_ACCESS_READ))
+      if (mapping->place == place &&
+          (!must_write || mapping->access != COHERIQ_KERNELS_ACCESS_READ))
         return TRUE;
     }
 
@@ -51,7 +52,7 @@ has_lease (CoheriqMpiArray *self, guint place, gboolean must_write)
 
 /* Keeps this rank's part of @data, which holds @rows. */
 static void
-store (CoheriqMpiArray *self, gconstpointer data, Range rows)
+store (Split *self, gconstpointer data, Range rows)
 {
   g_auto (CoheriqKernelsMapping) target = { 0 };
   g_autoptr (GError) error = NULL;
@@ -70,31 +71,31 @@ store (CoheriqMpiArray *self, gconstpointer data, Range rows)
 
 /* Takes in what has been written through mappings that are still open. */
 void
-array_before_kernel (CoheriqMpiArray *self)
+split_before_kernel (Split *self)
 {
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
 
-  if (has_lease (self, IN_MIRROR, TRUE))
+  if (has_mapping (self, IN_MIRROR, TRUE))
     store (self, self->mirror, all_rows (self));
-  if (has_lease (self, IN_LOCAL, TRUE))
+  if (has_mapping (self, IN_LOCAL, TRUE))
     self->has_changed = TRUE;
 }
 
 /* Collective. Fills @target with the rows that this rank wants, which may be none. */
 static void
-fetch (CoheriqMpiArray *self, const char *name, gpointer target, Range rows, gboolean has_mirror)
+fetch (Split *self, const char *name, gpointer target, Range rows, gboolean has_mirror)
 {
-  const Signature signature = { name, { &self->parent_instance } };
+  const Signature signature = { name, { self->array } };
   g_autofree Range *wanted = g_new0 (Range, job.size);
   g_auto (CoheriqKernelsMapping) block = { 0 };
   gboolean is_wanted = FALSE;
 
-  meet (&signature, &(Note){ .counts = { rows.first, rows.n, has_mirror } });
+  handshake (&signature, &(Payload){ .counts = { rows.first, rows.n, has_mirror } });
 
   self->may_be_mirrored = FALSE;
   for (int rank = 0; rank < job.size; rank++)
     {
-      const guint64 *counts = meeting_get_note (rank)->counts;
+      const guint64 *counts = handshake_get_payload (rank)->counts;
 
       wanted[rank] = (Range){ counts[0], counts[1] };
       is_wanted |= counts[1] > 0;
@@ -111,7 +112,7 @@ fetch (CoheriqMpiArray *self, const char *name, gpointer target, Range rows, gbo
 /* Collective. A kernel's result shows in open mappings of the whole array, as it does under any
  * engine. Only an array that has had such a mapping pays for finding out whether there are any. */
 void
-array_after_writing (CoheriqMpiArray *self)
+split_after_writing (Split *self)
 {
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
   gboolean has_mirror = self->mirror != NULL;
@@ -123,20 +124,21 @@ array_after_writing (CoheriqMpiArray *self)
 }
 
 static gboolean
-lease_own_rows (CoheriqMpiArray *self, Lease *lease, GError **error)
+map_own_rows (Split *self, OpenMapping *mapping, GError **error)
 {
   g_autoptr (GError) cause = NULL;
 
   /* While the mirror can be written, it is what holds this rank's rows. */
-  if (has_lease (self, IN_MIRROR, TRUE))
+  if (has_mapping (self, IN_MIRROR, TRUE))
     {
-      lease->place = IN_MIRROR;
-      lease->data = self->mirror + lease->rows.first * array_get_row_size (self->local);
+      mapping->place = IN_MIRROR;
+      mapping->data = self->mirror + mapping->rows.first * array_get_row_size (self->local);
       return TRUE;
     }
 
-  if (!coheriq_kernels_array_map (self->local, lease->access, lease->rows.first - self->block.first,
-                                  lease->rows.n, &lease->local, &cause))
+  if (!coheriq_kernels_array_map (self->local, mapping->access,
+                                  mapping->rows.first - self->block.first, mapping->rows.n,
+                                  &mapping->local, &cause))
     {
       if (job.size > 1)
         job_stop ("%s", cause->message);
@@ -145,129 +147,122 @@ lease_own_rows (CoheriqMpiArray *self, Lease *lease, GError **error)
       return FALSE;
     }
 
-  lease->place = IN_LOCAL;
-  lease->data = lease->local.data;
+  mapping->place = IN_LOCAL;
+  mapping->data = mapping->local.data;
   return TRUE;
 }
 
 static gboolean
-lease_collectively (CoheriqMpiArray *self, Lease *lease, GError **error)
+map_collectively (Split *self, OpenMapping *mapping, GError **error)
 {
-  gboolean is_whole = lease->rows.n == all_rows (self).n;
+  gboolean is_whole = mapping->rows.n == all_rows (self).n;
   gboolean is_fresh = !is_whole || self->mirror == NULL;
-  gboolean needs_rows = lease->access != COHERIQ_KERNELS_ACCESS_OVERWRITE;
+  gboolean needs_rows = mapping->access != COHERIQ_KERNELS_ACCESS_OVERWRITE;
   g_autoptr (GError) cause = NULL;
 
   if (!job_enter ("map", error))
     return FALSE;
 
-  lease->place = is_whole ? IN_MIRROR : IN_COPY;
-  lease->data = is_fresh ? scratch_new (lease->rows.n * array_get_row_size (self->local), &cause)
-                         : self->mirror;
+  mapping->place = is_whole ? IN_MIRROR : IN_COPY;
+  mapping->data = is_fresh
+                      ? scratch_new (mapping->rows.n * array_get_row_size (self->local), &cause)
+                      : self->mirror;
 
-  if (lease->data != NULL)
+  if (mapping->data != NULL)
     {
-      if (has_lease (self, IN_MIRROR, TRUE))
+      if (has_mapping (self, IN_MIRROR, TRUE))
         store (self, self->mirror, all_rows (self));
       if (is_whole)
-        self->mirror = lease->data;
+        self->mirror = mapping->data;
 
-      fetch (self, "map", lease->data, needs_rows ? lease->rows : (Range){ 0 },
+      fetch (self, "map", mapping->data, needs_rows ? mapping->rows : (Range){ 0 },
              self->mirror != NULL);
     }
   else
     {
-      meet_after_failure ("map", cause);
+      handshake_after_failure ("map", cause);
       g_propagate_error (error, g_steal_pointer (&cause));
     }
 
   job_leave ();
-  return lease->data != NULL;
+  return mapping->data != NULL;
 }
 
 static gboolean
-lease_rows (CoheriqMpiArray *self, Lease *lease, GError **error)
+choose_and_map (Split *self, OpenMapping *mapping, GError **error)
 {
   gsize n_rows = all_rows (self).n;
-  int holder = rank_holding (n_rows, lease->rows.first);
-  gboolean has_one_holder = holder == rank_holding (n_rows, range_end (lease->rows) - 1);
+  int holder = rank_holding (n_rows, mapping->rows.first);
+  gboolean has_one_holder = holder == rank_holding (n_rows, range_end (mapping->rows) - 1);
 
   if (has_one_holder && holder == job.rank)
-    return lease_own_rows (self, lease, error);
+    return map_own_rows (self, mapping, error);
 
-  if (lease->access == COHERIQ_KERNELS_ACCESS_OVERWRITE && lease->rows.n < n_rows)
+  if (mapping->access == COHERIQ_KERNELS_ACCESS_OVERWRITE && mapping->rows.n < n_rows)
     {
-      lease->place = IN_COPY;
-      lease->data = scratch_new (lease->rows.n * array_get_row_size (self->local), error);
-      return lease->data != NULL;
+      mapping->place = IN_COPY;
+      mapping->data = scratch_new (mapping->rows.n * array_get_row_size (self->local), error);
+      return mapping->data != NULL;
     }
 
   if (!has_one_holder)
-    return lease_collectively (self, lease, error);
+    return map_collectively (self, mapping, error);
 
   /* Their holder takes the same call for a mapping of its own rows, and would never send them. */
   g_set_error (error, COHERIQ_KERNELS_ERROR, COHERIQ_KERNELS_ERROR_SHAPE,
                _ ("Rank %d cannot read %zu rows from row %zu, which rank %d alone holds. Map the "
                   "array’s local rows, or all its rows on every rank"),
-               job.rank, (gsize) lease->rows.n, (gsize) lease->rows.first, holder);
+               job.rank, (gsize) mapping->rows.n, (gsize) mapping->rows.first, holder);
   return FALSE;
 }
 
 gpointer
-array_map_rows (CoheriqKernelsArray *array,
-                CoheriqKernelsAccess access,
-                gsize first_row,
-                gsize n_rows,
-                GError **error)
+split_map (Split *self, CoheriqKernelsAccess access, Range rows, GError **error)
 {
-  CoheriqMpiArray *self = COHERIQ_MPI_ARRAY (array);
+  G_GNUC_UNUSED g_autoptr (CancellationMask) mask = job_mask_cancellation ();
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
-  Lease lease = { .rows = { first_row, n_rows }, .access = access };
+  OpenMapping mapping = { .rows = rows, .access = access };
 
-  if (!lease_rows (self, &lease, error))
+  if (!choose_and_map (self, &mapping, error))
     return NULL;
 
-  self->leases = g_slist_prepend (self->leases, g_memdup2 (&lease, sizeof lease));
-  return lease.data;
+  self->mappings = g_slist_prepend (self->mappings, g_memdup2 (&mapping, sizeof mapping));
+  return mapping.data;
 }
 
 /* It never communicates, so ranks may end their mappings in any order, as garbage collectors do. */
 void
-array_unmap_rows (CoheriqKernelsArray *array,
-                  CoheriqKernelsAccess access,
-                  gsize first_row,
-                  gsize n_rows,
-                  gpointer data)
+split_unmap (Split *self, CoheriqKernelsAccess access, Range rows, gpointer data)
 {
-  CoheriqMpiArray *self = COHERIQ_MPI_ARRAY (array);
+  G_GNUC_UNUSED g_autoptr (CancellationMask) mask = job_mask_cancellation ();
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
-  g_autofree Lease *lease = NULL;
+  g_autofree OpenMapping *mapping = NULL;
 
-  for (GSList *link = self->leases; link != NULL && lease == NULL; link = link->next)
+  for (GSList *link = self->mappings; link != NULL && mapping == NULL; link = link->next)
     {
-      Lease *open = link->data;
+      OpenMapping *open = link->data;
 
-      if (open->data == data && open->access == access && open->rows.n == n_rows)
-        lease = open;
+      if (open->data == data && open->access == access && open->rows.n == rows.n)
+        mapping = open;
     }
 
-  g_return_if_fail (lease != NULL);
-  self->leases = g_slist_remove (self->leases, lease);
+  g_return_if_fail (mapping != NULL);
+  self->mappings = g_slist_remove (self->mappings, mapping);
 
   if (access != COHERIQ_KERNELS_ACCESS_READ)
     {
       self->has_changed = TRUE;
-      if (lease->place != IN_LOCAL)
-        store (self, data, lease->rows);
-      if (lease->place != IN_MIRROR && self->mirror != NULL)
-        rows_copy (self->mirror, all_rows (self), data, lease->rows,
+      if (mapping->place != IN_LOCAL)
+        store (self, data, mapping->rows);
+      if (mapping->place != IN_MIRROR && self->mirror != NULL)
+        rows_copy (self->mirror, all_rows (self), data, mapping->rows,
                    array_get_row_size (self->local));
     }
 
-  if (lease->place == IN_LOCAL)
-    coheriq_kernels_mapping_clear (&lease->local);
-  else if (lease->place == IN_COPY)
+  if (mapping->place == IN_LOCAL)
+    coheriq_kernels_mapping_clear (&mapping->local);
+  else if (mapping->place == IN_COPY)
     g_free (data);
-  else if (!has_lease (self, IN_MIRROR, FALSE))
+  else if (!has_mapping (self, IN_MIRROR, FALSE))
     g_clear_pointer (&self->mirror, g_free);
 }

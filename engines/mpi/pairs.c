@@ -161,7 +161,7 @@ pass_around (Plane *self, guint input)
                              call->in[input], COHERIQ_KERNELS_ACCESS_READ, &own, &call->error))
     return FALSE;
 
-  meet (&call->signature, NULL);
+  handshake (&call->signature, NULL);
   block = own.data;
 
   for (int step = 0; step < job.size; step++)
@@ -207,7 +207,7 @@ assemble (Plane *self, gsize set, guint input)
 
 /* Gives this rank's part of the result, the sum of its lines' sizes, and its largest group's. */
 static gboolean
-sum_own_sets (Plane *self, Note *note)
+sum_own_sets (Plane *self, Payload *payload)
 {
   long double total = 0;
 
@@ -224,16 +224,16 @@ sum_own_sets (Plane *self, Note *note)
       if (set < count_lines (self))
         {
           total += part;
-          note->reals[1] += fabs (part);
+          payload->reals[1] += fabs (part);
         }
       else
         {
           total -= (long double) self->order * part;
-          note->reals[2] = fmax (note->reals[2], fabs (part));
+          payload->reals[2] = fmax (payload->reals[2], fabs (part));
         }
     }
 
-  note->reals[0] = (double) total;
+  payload->reals[0] = (double) total;
   return TRUE;
 }
 
@@ -250,18 +250,18 @@ try_order (Call *call, gsize n_points, gsize order, double *result)
     .max_members = (n_points - 1) / (order * order) + 1,
     .n_arrays = call->in[1] != NULL ? 2 : 1,
   };
-  Note note = { 0 };
+  Payload payload = { 0 };
   double size_of_lines;
 
   if (!make_room (&plane) || !pass_around (&plane, 0) ||
-      (plane.n_arrays > 1 && !pass_around (&plane, 1)) || !sum_own_sets (&plane, &note))
+      (plane.n_arrays > 1 && !pass_around (&plane, 1)) || !sum_own_sets (&plane, &payload))
     return FALSE;
 
-  meet (&call->signature, &note);
-  add_up_notes (job.size, result, &size_of_lines);
+  handshake (&call->signature, &payload);
+  add_up_payloads (job.size, result, &size_of_lines);
 
   for (int rank = 0; rank < job.size; rank++)
-    if (2 * (double) (order + 1) * meeting_get_note (rank)->reals[2] > size_of_lines)
+    if (2 * (double) (order + 1) * handshake_get_payload (rank)->reals[2] > size_of_lines)
       return TRUE;
 
   return FALSE;

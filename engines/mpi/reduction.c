@@ -2,7 +2,7 @@
 
 /* The kernels that need one number from each rank: reductions, counts and the scan.
  *
- * The numbers come with a meeting, and each rank combines them itself. MPI_Allreduce () would not
+ * The numbers come with a handshake, and each rank combines them itself. MPI_Allreduce () would not
  * promise every rank the same rounding, and ranks that branch on a result must agree. */
 
 #include "call.h"
@@ -15,8 +15,8 @@ all_sum (Call *call, double *real, double *imag)
   if (job.size == 1)
     return;
 
-  meet (&call->signature, &(Note){ .reals = { *real, *imag } });
-  add_up_notes (job.size, real, imag);
+  handshake (&call->signature, &(Payload){ .reals = { *real, *imag } });
+  add_up_payloads (job.size, real, imag);
 }
 
 gboolean
@@ -60,12 +60,12 @@ distribute_max (CoheriqKernelsDomain *self, CoheriqKernelsArray *x, double *resu
 
   if (call.error == NULL && job.size > 1)
     {
-      meet (&call.signature, &(Note){ .reals = { *result } });
+      handshake (&call.signature, &(Payload){ .reals = { *result } });
 
       *result = -INFINITY;
       for (int rank = 0; rank < job.size && !isnan (*result); rank++)
-        if (!(meeting_get_note (rank)->reals[0] <= *result))
-          *result = meeting_get_note (rank)->reals[0];
+        if (!(handshake_get_payload (rank)->reals[0] <= *result))
+          *result = handshake_get_payload (rank)->reals[0];
     }
 
   return call_end (&call, error);
@@ -88,11 +88,11 @@ distribute_ball_hits (CoheriqKernelsDomain *self,
                                         &call.error) &&
       job.size > 1)
     {
-      meet (&call.signature, &(Note){ .counts = { *hits } });
+      handshake (&call.signature, &(Payload){ .counts = { *hits } });
 
       *hits = 0;
       for (int rank = 0; rank < job.size; rank++)
-        *hits += meeting_get_note (rank)->counts[0];
+        *hits += handshake_get_payload (rank)->counts[0];
     }
 
   return call_end (&call, error);
@@ -114,7 +114,7 @@ count_parts (CoheriqKernelsArray *array)
 }
 
 static gboolean
-read_last (CoheriqKernelsArray *array, Note *last, GError **error)
+read_last (CoheriqKernelsArray *array, Payload *last, GError **error)
 {
   g_auto (CoheriqKernelsMapping) row = { 0 };
   gsize n_rows = coheriq_kernels_array_get_n_rows (array);
@@ -164,15 +164,15 @@ distribute_cumsum (CoheriqKernelsDomain *self,
                    GError **error)
 {
   Call call = { { "cumsum", { x }, out } };
-  Note total = { 0 };
+  Payload total = { 0 };
   double carry[2];
 
   if (call_begin (&call, self) &&
       coheriq_kernels_domain_cumsum (call.next, call.in[0], call.out, &call.error) &&
       job.size > 1 && read_last (call.out, &total, &call.error))
     {
-      meet (&call.signature, &total);
-      add_up_notes (job.rank, &carry[0], &carry[1]);
+      handshake (&call.signature, &total);
+      add_up_payloads (job.rank, &carry[0], &carry[1]);
 
       if (job.rank > 0 && count_parts (out) == 1)
         coheriq_kernels_domain_axpb (call.next, 1, call.out, carry[0], call.out, &call.error);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Which rank holds which rows, and how rows travel. What waits here must follow a meeting. */
+/* Which rank holds which rows, and how rows travel. What waits here must follow a handshake. */
 
 #pragma once
 

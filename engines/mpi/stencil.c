@@ -111,7 +111,7 @@ laplacian_with_halo (Call *call, gsize n_rows, double a, double b)
   if (data == NULL || !load_edges (&strip, call->in[0], &call->error))
     return;
 
-  meeting_begin (&call->signature, NULL);
+  handshake_begin (&call->signature, NULL);
   if (own.first > 0)
     exchange (&strip, &transfers, FIRST, ABOVE, job.rank - 1);
   if (range_end (own) < n_rows)
@@ -119,7 +119,7 @@ laplacian_with_halo (Call *call, gsize n_rows, double a, double b)
 
   coheriq_kernels_domain_laplacian (call->next, call->in[0], a, b, call->out, &call->error);
 
-  meeting_end (&call->signature);
+  handshake_end (&call->signature);
   transfers_finish (&transfers);
 
   if (call->error == NULL)
@@ -143,7 +143,7 @@ distribute_laplacian (CoheriqKernelsDomain *self,
   if (job.size == 1 || n_rows == 1)
     coheriq_kernels_domain_laplacian (call.next, call.in[0], a, b, call.out, &call.error);
   else if (block_of (n_rows, job.rank).n == 0)
-    meet (&call.signature, NULL);
+    handshake (&call.signature, NULL);
   else
     laplacian_with_halo (&call, n_rows, a, b);
 

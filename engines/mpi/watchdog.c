@@ -38,6 +38,7 @@ watchdog_start (GError **error)
 {
   const char *text = secure_getenv (VARIABLE);
   Watchdog watchdog = { DEFAULT_SECONDS };
+  g_autoptr (GError) cause = NULL;
   Watchdog *self;
 
   if (text != NULL && *text != '\0' &&
@@ -50,9 +51,14 @@ watchdog_start (GError **error)
 
   self = g_memdup2 (&watchdog, sizeof watchdog);
   self->stop = g_async_queue_new ();
-  self->thread = g_thread_new ("coheriq-mpi", watch, self);
+  self->thread = g_thread_try_new ("coheriq-mpi", watch, self, &cause);
+  if (self->thread != NULL)
+    return self;
 
-  return self;
+  g_set_error_literal (error, COHERIQ_ERROR, COHERIQ_ERROR_UNAVAILABLE, cause->message);
+  g_async_queue_unref (self->stop);
+  g_free (self);
+  return NULL;
 }
 
 void

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* A limit on the wait for all ranks to join. Until they have, there are no meetings, and a rank
+/* A limit on the wait for all ranks to join. Until they have, there are no handshakes, and a rank
  * that has exited looks the same as one that is late. */
 
 #pragma once

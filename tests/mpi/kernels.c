@@ -7,6 +7,7 @@
 #include <float.h>
 #include <math.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 /* Whole shares for 2, 3 and 4 ranks. */
 #define N_ROWS 120
@@ -20,10 +21,10 @@ reset (void)
 }
 
 static void
-assert_cost (guint64 work, guint n_meetings, guint n_gathers, gsize n_bytes_sent)
+assert_cost (guint64 work, guint n_handshakes, guint n_gathers, gsize n_bytes_sent)
 {
   g_assert_cmpuint (spy.work, ==, work);
-  g_assert_cmpuint (traffic.n_meetings, ==, n_meetings);
+  g_assert_cmpuint (traffic.n_handshakes, ==, n_handshakes);
   g_assert_cmpuint (traffic.n_gathers, ==, n_gathers);
   g_assert_cmpuint (traffic.n_bytes_sent, ==, n_bytes_sent);
   reset ();
@@ -259,7 +260,7 @@ test_gemm_by_panels (void)
 
   reset ();
   product = coheriq_kernels_gemm (a, b, NULL, NULL);
-  g_assert_cmpuint (traffic.n_meetings, ==, 2);
+  g_assert_cmpuint (traffic.n_handshakes, ==, 2);
 
   got = map_own (product, READ, &mapping, &first, &n);
   for (gsize i = 0; i < n; i++)
@@ -301,6 +302,43 @@ test_past_int (void)
   munmap (data, n * sizeof (float));
 }
 
+/* The kernel reads two frames of a long signal, so any other page was touched by the comparison of
+ * the ranks' inputs. */
+static void
+test_inputs_are_sampled (void)
+{
+  const gsize page = sysconf (_SC_PAGESIZE);
+  const gsize n_pages = 1 << 16;
+  const gsize n = n_pages * page / sizeof (float);
+  float *data = mmap (NULL, n_pages * page, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  g_autofree guint8 *is_resident = g_malloc (n_pages);
+  g_autoptr (Array) window = new_ramp (2, 0);
+  g_autoptr (Array) x = NULL;
+  gsize n_touched = 0;
+
+  g_assert_true (data != MAP_FAILED);
+  madvise (data, n_pages * page, MADV_NOHUGEPAGE);
+  x = coheriq_kernels_array_new_borrowed (FLOAT32, 1, n, 1, data, FALSE, NULL, NULL, NULL);
+  RUN (spectrogram, x, window, n - 2, NULL, NULL);
+
+  g_assert_no_errno (mincore (data, n_pages * page, is_resident));
+  for (gsize i = 0; i < n_pages; i++)
+    n_touched += is_resident[i] & 1;
+  g_assert_cmpuint (n_touched, >, 200);
+  g_assert_cmpuint (n_touched, <, 300);
+
+  /* That comparison travels with a kernel's own handshake, if it has one. */
+  g_clear_object (&x);
+  x = coheriq_kernels_array_new_borrowed (FLOAT32, 1, N_ROWS, 1, data, FALSE, NULL, NULL, NULL);
+  reset ();
+  sum_of (x);
+  assert_cost (N_ROWS / n_ranks, 1, 0, 0);
+  RUN (axpb, 2, x, 1, NULL);
+  assert_cost (N_ROWS / n_ranks, 1, 0, 0);
+
+  munmap (data, n_pages * page);
+}
+
 void
 add_kernel_tests (void)
 {
@@ -312,6 +350,7 @@ add_kernel_tests (void)
   g_test_add_func ("/kernels/same-scalar", test_same_scalar);
   g_test_add_func ("/kernels/errors-alike", test_errors_alike);
   g_test_add_func ("/kernels/other-thread", test_other_thread);
+  g_test_add_func ("/kernels/inputs-are-sampled", test_inputs_are_sampled);
   g_test_add_func ("/large/gemm-by-panels", test_gemm_by_panels);
   g_test_add_func ("/large/past-int", test_past_int);
 }

@@ -13,7 +13,7 @@
 static void
 assert_silence (void)
 {
-  g_assert_cmpuint (traffic.n_meetings + traffic.n_gathers + traffic.n_bytes_sent, ==, 0);
+  g_assert_cmpuint (traffic.n_handshakes + traffic.n_gathers + traffic.n_bytes_sent, ==, 0);
 }
 
 static void

@@ -11,6 +11,11 @@ if 'mpi' in built_engines and mpirun.found()
     executable('bench-ranks', '../bench/mpi.c', dependencies: [kernels_dep, m_dep]),
   ]
 
+  if 'vulkan' in built_engines
+    # For the fake loader.
+    rank_programs += vulkan_test_options['depends']
+  endif
+
   mpi_env = test_env
   mpi_env.set('BUILT_ENGINES', ' '.join(built_engines))
   mpi_env.set('IS_SANITIZED', is_sanitized ? '1' : '')
@@ -31,6 +36,21 @@ if 'mpi' in built_engines and mpirun.found()
       suite: 'mpi',
       # Ranks that wait for a core keep the others waiting.
       is_parallel: name != 'kernels',
+      kwargs: test_options + {'depends': [runtime_targets, rank_programs]},
+    )
+  endforeach
+
+  # Over TCP a message moves only while its ranks are in MPI, and large ones go another way.
+  tcp_env = mpi_env
+  tcp_env.set('MPI_TRANSPORT', 'tcp')
+  foreach name : mpi_tests
+    test(
+      'mpi-tcp-' + name,
+      python,
+      args: [pytest_args, files('test_mpi_@0@.py'.format(name))],
+      env: tcp_env,
+      suite: ['mpi', 'slow'],
+      is_parallel: false,
       kwargs: test_options + {'depends': [runtime_targets, rank_programs]},
     )
   endforeach

@@ -12,9 +12,10 @@ FASTEST = next((name for name in ("cpu", "simd") if name in ENGINES), None)
 OPEN_MPI = {
     "OMPI_ALLOW_RUN_AS_ROOT": "1",
     "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
-    # Shared memory and loopback, and no remote shell.
+    # Shared memory, or TCP as between hosts; loopback alone, and no remote shell.
     "OMPI_MCA_pml": "ob1",
-    "OMPI_MCA_btl": "self,vader",
+    "OMPI_MCA_btl": "self," + os.environ.get("MPI_TRANSPORT", "vader"),
+    "OMPI_MCA_btl_tcp_if_include": "lo",
     "OMPI_MCA_btl_vader_single_copy_mechanism": "none",
     "OMPI_MCA_oob_tcp_if_include": "lo",
     "OMPI_MCA_plm": "isolated",

@@ -128,16 +128,32 @@ compute (GError **error)
   return TRUE;
 }
 
+static gpointer
+enable (gpointer unused)
+{
+  return coheriq_settle_domain ("kernels", NULL);
+}
+
+static gpointer
+exit_well (gpointer unused)
+{
+  exit (0);
+}
+
 int
 main (int argc, char **argv)
 {
   g_autoptr (GError) error = NULL;
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
   CoheriqEngine *head;
 
   scenario = argc > 1 ? argv[1] : "";
   spy.is_absent = is ("all-absent") ||
                   (is ("one-absent") && g_strcmp0 (g_getenv ("OMPI_COMM_WORLD_RANK"), "1") == 0);
   spy_install ();
+
+  if (is ("enable-in-thread"))
+    g_thread_join (g_thread_new (NULL, enable, NULL));
 
   head = coheriq_settle_domain ("kernels", &error);
   if (head == NULL)
@@ -159,6 +175,12 @@ main (int argc, char **argv)
   if (is ("growth"))
     print_growth ();
 
+  if (is_last_in ("cancel"))
+    {
+      g_cancellable_cancel (cancellable);
+      g_cancellable_push_current (cancellable);
+    }
+
   if (!compute (&error))
     return fail (error);
 
@@ -167,6 +189,11 @@ main (int argc, char **argv)
       g_usleep (G_USEC_PER_SEC / 2);
       g_print ("late\n");
     }
+
+  if (is_last_in ("cancel"))
+    g_cancellable_pop_current (cancellable);
+  if (is ("exit-in-thread"))
+    g_thread_join (g_thread_new (NULL, exit_well, NULL));
 
   return is_last_in ("fail-at-end") ? 4 : 0;
 }

@@ -10,6 +10,8 @@ static gboolean
 note (guint64 work, GError **error)
 {
   spy.work += work;
+  if (g_cancellable_set_error_if_cancelled (g_cancellable_get_current (), error))
+    return FALSE;
   if (spy.is_broken)
     g_set_error (error, COHERIQ_KERNELS_ERROR, COHERIQ_KERNELS_ERROR_POISONED, "The device melted");
 
@@ -53,13 +55,14 @@ spy_check (CoheriqEngine *self, GError **error)
 static gboolean
 spy_find_circuits (CoheriqEngine *self, GListStore *circuits, GError **error)
 {
-  static const char *const names[] = { "left", "right", "emulator" };
+  static const char *const names[] = { "left", "right", "integrated", "emulator" };
 
   for (guint i = 0; i < G_N_ELEMENTS (names); i++)
     {
       g_autoptr (CoheriqCircuit) circuit = coheriq_circuit_new (
-          i, names[i], i < 2 ? COHERIQ_CIRCUIT_KIND_DEVICE : COHERIQ_CIRCUIT_KIND_SOFTWARE, NULL);
+          i, names[i], i < 3 ? COHERIQ_CIRCUIT_KIND_DEVICE : COHERIQ_CIRCUIT_KIND_SOFTWARE, NULL);
 
+      coheriq_circuit_set_tier (circuit, i < 2);
       g_list_store_append (circuits, circuit);
     }
 

@@ -16,7 +16,7 @@ MPI_Iallgather (const void *sent,
                 MPI_Comm comm,
                 MPI_Request *request)
 {
-  traffic.n_meetings++;
+  traffic.n_handshakes++;
   return PMPI_Iallgather (sent, n_sent, sent_type, received, n_received, received_type, comm,
                           request);
 }
@@ -46,6 +46,18 @@ MPI_Isend (const void *data,
 {
   traffic.n_bytes_sent += count;
   return PMPI_Isend (data, count, type, to, tag, comm, request);
+}
+
+int
+MPI_Finalize (void)
+{
+  int is_main;
+
+  MPI_Is_thread_main (&is_main);
+  if (!is_main)
+    g_print ("finalized on the wrong thread\n");
+
+  return PMPI_Finalize ();
 }
 
 void

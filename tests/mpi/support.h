@@ -35,14 +35,15 @@ extern int n_ranks;
 /* What this rank has sent, as MPI's profiling interface shows it. */
 typedef struct
 {
-  guint n_meetings;
+  guint n_handshakes;
   guint n_gathers;
   gsize n_bytes_sent;
 } Traffic;
 
 extern Traffic traffic;
 
-/* The engine “spy”, which goes after mpi. It has two devices and a software one. */
+/* The engine “spy”, which goes after mpi. It has two fast devices, a slow one and a software one.
+ * Its kernels honour the thread's cancellable, however short they are. */
 typedef struct
 {
   /* Rows of output, or pairs, or points, that it was asked for. */

@@ -20,6 +20,17 @@ def test_ends_well(scenario, n_ranks, name):
     assert ("late" in lines) == (name == "late")
 
 
+@pytest.mark.parametrize("name", ["enable-in-thread", "exit-in-thread"])
+def test_one_thread_initializes_and_finalizes(scenario, name):
+    assert succeed(2, "mpi+spy", scenario, name).stdout.splitlines() == ["result 100"] * 2
+
+
+def test_only_a_job_of_one_rank_is_cancelled(scenario):
+    assert succeed(2, "mpi+spy", scenario, "cancel").stdout.splitlines() == ["result 100"] * 2
+    result = launch(None, "mpi+spy", scenario, "cancel", LSAN_OPTIONS="detect_leaks=0")
+    assert (result.returncode, "was cancelled" in result.stderr) == (3, True)
+
+
 def on_first_rank(*command, delay=0):
     """Every other rank exits at once."""
     script = f'[ "$OMPI_COMM_WORLD_RANK" = 0 ] || exit 0; sleep {delay}; exec "$@"'
@@ -48,6 +59,7 @@ def test_inspection_is_not_collective():
         ("other-kernel", ["rank 0: laplacian (", "rank 2: max (100 float32)"]),
         ("other-length", ["rank 0: laplacian (100 float32", "rank 2: laplacian (101 float32"]),
         ("root-maps-all", ["rank 0: map (100 float32)", "rank 1: laplacian ("]),
+        ("other-contents", ["rank 2: dot (", "must be the same on every rank"]),
         ("threads", ["threads must take turns"]),
     ],
 )
@@ -95,7 +107,7 @@ def test_error_on_all_ranks_is_ordinary(scenario, name, cause):
     ],
 )
 def test_checking_mode(scenario, name, cause):
-    succeed(2, "mpi+spy", scenario, name)
+    succeed(2, "mpi+spy", scenario, name, COHERIQ_MPI_CHECK="0" if "contents" in name else "")
     result = launch(2, "mpi+spy", scenario, name, COHERIQ_MPI_CHECK="1")
     assert result.returncode != 0
     assert cause in result.stderr

@@ -51,7 +51,7 @@ if IS_SANITIZED:
 def test_mappings_and_costs(build_dir, n_ranks):
     skipped = [] if n_ranks == 2 else ["-s", "/large"]
     result = succeed(n_ranks, layered("spy", FASTEST), build_dir / "tests/mpi/test-ranks", *skipped)
-    assert_all_passed(result, 16 if skipped else 19)
+    assert_all_passed(result, 17 if skipped else 20)
 
 
 if "vulkan" in ENGINES:
