@@ -68,3 +68,76 @@ def test_exception_on_one_rank_stops_all(host):
     assert result.returncode != 0
     assert "my own mistake" in result.stderr
     assert "rank 1: exiting" in result.stderr
+
+
+def test_exception_while_others_are_in_their_own_call():
+    script = f"""from mpi4py import MPI\n{START}
+kernels.sum([1, 2])
+assert kernels.is_root(), "my own mistake"
+MPI.COMM_WORLD.Barrier()
+"""
+    result = launch(2, "mpi", sys.executable, "-c", script, timeout=60)
+    assert result.returncode != 0
+    assert "my own mistake" in result.stderr
+    assert "rank 1 stops the job: exiting with status 1" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("call", "advice"),
+    [
+        ("sum", "Give the kernel the split array"),
+        ("abs2", "Give the kernel the split array"),
+        ("asarray", "assign to its local_rows"),
+    ],
+)
+def test_local_rows_are_not_a_whole_input(call, advice):
+    script = f"""{START}
+x = kernels.asarray(np.arange(12000.0))
+kernels.{call}(x[x.local_rows])
+print("went on")
+"""
+    result = launch(2, "mpi", sys.executable, "-c", script, timeout=60)
+    assert (result.returncode != 0, result.stdout) == (True, "")
+    assert advice in result.stderr
+
+
+# The least headroom is too little for most of the calls, and the largest is enough for any.
+CAPPED = """
+import resource
+x = kernels.asarray(np.ones((1024, 512)))
+vector, window, bank = (kernels.asarray(np.ones(shape)) for shape in (1 << 18, 256, (129, 4)))
+square, points = kernels.asarray(np.ones((512, 512))), kernels.asarray(np.eye(3000, 3))
+wide, host = kernels.asarray(np.ones((4, 1 << 17))), np.empty((1024, 512))
+calls = [
+    lambda: kernels.sum(kernels.gemm(x, square)) == 1024 * 512 * 512,
+    lambda: kernels.sum(kernels.axpb(2, x, 0, out=host)) == 1024 * 512 * 2,
+    lambda: kernels.max(kernels.cumsum(vector)) == 1 << 18,
+    lambda: kernels.sum(kernels.laplacian(wide)) == 0,
+    lambda: abs(kernels.sum(kernels.rfft(vector)) - (1 << 18)) < 1,
+    lambda: kernels.max(kernels.spectrogram(vector, window, 256, bank)) > 65535,
+    lambda: kernels.potential(points) > 0,
+    lambda: np.asarray(x).sum() == 1024 * 512,
+]
+outcomes = set()
+for mebibytes in 1, 3, 6, 12, 400:
+    for call in calls:
+        used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+        resource.setrlimit(resource.RLIMIT_AS, (used + (mebibytes << 20), resource.RLIM_INFINITY))
+        try:
+            assert call()
+            outcomes.add("result")
+        except MemoryError:
+            assert mebibytes < 400
+            outcomes.add("refusal")
+        resource.setrlimit(resource.RLIMIT_AS, (resource.RLIM_INFINITY,) * 2)
+if kernels.is_root():
+    print(*sorted(outcomes))
+"""
+
+
+@pytest.mark.parametrize("n_ranks", [None, 2])
+def test_a_cap_on_address_space(n_ranks):
+    # Otherwise glibc serves large blocks from address space that it has reserved already.
+    variables = {"MALLOC_ARENA_MAX": "1", "MALLOC_MMAP_THRESHOLD_": "131072"}
+    result = succeed(n_ranks, "mpi", sys.executable, "-c", START + CAPPED, **variables)
+    assert result.stdout == "refusal result\n"

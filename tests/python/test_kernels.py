@@ -293,3 +293,30 @@ def test_a_row_of_another_type_multiplies_any_matrix(shape, whole, part):
     for row in (numpy.full(shape[1], 3 * part), numpy.full((1, shape[1]), 3 * part)):
         assert_array_equal(kernels.multiply(matrix, row), matrix * row)
         assert_array_equal(kernels.multiply(row, matrix), matrix * row)
+
+
+def test_pygobject_is_not_needed(sandbox):
+    program = """
+        import sys
+        sys.modules["gi"] = None
+        from coheriq import kernels
+        print(kernels.sum(kernels.abs2([1, 2])), "threadpoolctl" in sys.modules)
+    """
+    assert sandbox.python(program).lines == ["5.0 False"]
+
+
+@pytest.mark.parametrize("order", ["gi, coheriq.kernels", "coheriq.kernels, gi"])
+def test_pygobject_knows_the_librarys_types(sandbox, order):
+    program = f"""
+        import {order}
+        from gi.repository import Coheriq
+        domain = Coheriq.settle_domain("kernels")
+
+        from gi.repository import CoheriqKernels
+        assert isinstance(domain, CoheriqKernels.Domain) and domain.synchronize()
+        array = CoheriqKernels.Array.new_1d(CoheriqKernels.Dtype.FLOAT64, 2)
+        assert coheriq.kernels.abs2([1, 2], out=array) is array
+        print(coheriq.kernels.sum(array))
+    """
+    done = sandbox.python(program)
+    assert (done.lines, done.stderr) == (["5.0"], "")

@@ -2,6 +2,7 @@
 """Arrays that an engine keeps on a device, or splits over processes."""
 
 import os
+import pathlib
 import sys
 
 import pytest
@@ -31,16 +32,25 @@ PROGRAM = """
 """
 
 
-def check_mpi(sandbox):
-    launcher = ["mpiexec", "-n", "2", sys.executable, sandbox.write("program.py", PROGRAM), "mpi"]
-    done = sandbox.run(
-        *launcher,
-        COHERIQ_KERNELS_ENGINE="mpi",
+def launch(sandbox, n_ranks, engine, *arguments):
+    return sandbox.run(
+        *(["mpiexec", "-n", str(n_ranks)] if n_ranks > 1 else []),
+        sys.executable,
+        *arguments,
+        COHERIQ_KERNELS_ENGINE=engine,
+        OMPI_MCA_mpi_yield_when_idle=1,
+        OMPI_MCA_pml="ob1",
+        OMPI_MCA_btl="self,vader",
+        OMPI_MCA_oob_tcp_if_include="lo",
         OMPI_ALLOW_RUN_AS_ROOT=1,
         OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1,
         OMPI_MCA_rmaps_base_oversubscribe=1,
         PRTE_MCA_rmaps_default_mapping_policy=":oversubscribe",
     )
+
+
+def check_mpi(sandbox):
+    done = launch(sandbox, 2, "mpi", sandbox.write("program.py", PROGRAM), "mpi")
     rows, roots = zip(*(line.split() for line in done.lines), strict=True)
     assert (sorted(rows), sorted(roots)) == (["3", "4"], ["False", "True"])
 
@@ -55,3 +65,59 @@ CHECKS = {"mpi": check_mpi, "vulkan": check_vulkan}
 @pytest.mark.parametrize("engine", [engine for engine in CHECKS if engine in BUILT])
 def test_results_stay_in_place_until_read(sandbox, engine):
     CHECKS[engine](sandbox)
+
+
+RUNS = [
+    pytest.param(n_ranks, engine, location, id=engine)
+    for n_ranks, engine, location in [
+        (1, "reference", "host"),
+        (1, "vulkan", "vulkan"),
+        (3, "mpi", "mpi"),
+        (2, "mpi+vulkan", "mpi"),
+    ]
+    if set(engine.split("+")) <= {"reference", *BUILT}
+]
+
+
+@pytest.mark.parametrize(("n_ranks", "engine", "location"), RUNS)
+def test_writes_land_as_in_numpy(sandbox, n_ranks, engine, location):
+    program = pathlib.Path(__file__).with_name("array_writes.py")
+    # Three of the statements write a copy, or undo what they wrote. Each other one must have told.
+    assert launch(sandbox, n_ranks, engine, program, "25").lines == [f"{location} 3"] * n_ranks
+
+
+@pytest.mark.parametrize(("n_ranks", "engine", "location"), RUNS[:3])
+def test_what_cannot_land_is_refused(sandbox, n_ranks, engine, location):
+    program = """
+        import copy, pickle
+        import numpy, pytest
+        from numpy.testing import assert_array_equal
+        from coheriq import kernels
+
+        whole = numpy.arange(12.0).reshape(6, 2)
+        a = kernels.axpb(1, whole, 0)
+        with pytest.raises(ValueError, match="make another with asarray"):
+            a.resize((2, 6))
+        with pytest.raises(AttributeError, match="set it on a copy"):
+            a.shape = (2, 6)
+
+        if a.location != "host":
+            numpy.asarray(a)[0] = numpy.array(a[...])[0] = a[[0, 1]][0] = -1
+            with pytest.raises(ValueError, match="read-only"):
+                numpy.asarray(a[...])[0] = -1
+        for twin in a, copy.copy(a), pickle.loads(pickle.dumps(a)), pickle.loads(pickle.dumps(a[:])):
+            assert_array_equal(twin, whole)
+        assert repr(a[:, 0]) == repr(whole[:, 0])
+
+        if a.local_rows.start > 0:
+            for read in float, bool, str, numpy.asarray, kernels.sum, numpy.sum, whole.fill:
+                with pytest.raises(ValueError):
+                    read(a[0, 0] + 1)
+            with pytest.raises(ValueError, match="numpy.asarray of all of it on every rank"):
+                a[a.local_rows] += a[0]
+
+        kernels.abs2(whole[:, 1], out=a[:, 0])
+        kernels.axpy(2, whole[:, 0], a[:, 1])
+        assert_array_equal(a, numpy.c_[whole[:, 1] ** 2, whole[:, 1] + 2 * whole[:, 0]])
+    """
+    launch(sandbox, n_ranks, engine, sandbox.write("program.py", program))

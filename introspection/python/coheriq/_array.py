@@ -1,11 +1,12 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """The kernels' array, as NumPy's users see it."""
 
+import contextlib
 import math
 import operator
 import sys
 from collections.abc import Iterator, Sequence
-from typing import Any, SupportsIndex
+from typing import Any, NoReturn, SupportsIndex
 
 import numpy
 from numpy.lib.mixins import NDArrayOperatorsMixin
@@ -13,19 +14,18 @@ from numpy.typing import DTypeLike, NDArray
 
 from . import _kernels
 from ._core import _
+from ._excerpt import WRITING_ATTRIBUTES, Excerpt
+from ._protocols import WriteThrough
+from ._remote import Remote, dummy_of
+from ._rows import DTYPES, Rows, local_part, split_index
 
-# In the order of CoheriqKernelsDtype, whose codes are made of these two bits.
-DTYPES = tuple(map(numpy.dtype, ("float32", "float64", "complex64", "complex128")))
-DOUBLE = 1
-COMPLEX = 2
 
-
-class Array(_kernels.Storage, NDArrayOperatorsMixin):
+class Array(_kernels.Storage, WriteThrough, NDArrayOperatorsMixin):
     """An array of one or two dimensions, wherever the active engine keeps it.
 
     `Array(shape, dtype)` makes one whose elements are undefined. `numpy.asarray` gives a view of
-    an array in this process's memory, and a copy of any other. Operators, and the attributes of a
-    NumPy array, work on that; assignment to an index writes the array itself.
+    an array in this process's memory, and a copy of any other. Indexing, operators and the
+    attributes of a NumPy array work under every engine, and what they write lands in the array.
     """
 
     __slots__ = ()
@@ -69,11 +69,6 @@ class Array(_kernels.Storage, NDArrayOperatorsMixin):
         # Reading the elements might wait for a device, or for other processes.
         return f"<coheriq.kernels.Array {self.shape} {self.dtype} on {self.location}>"
 
-    def _copy_rows(self, rows: range) -> NDArray[Any]:
-        copy = numpy.empty((len(rows), *self.shape[1:]), self.dtype)
-        self._read(rows.start, copy)
-        return copy
-
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         if self._is_plain:
             exporter: Any = self
@@ -83,40 +78,64 @@ class Array(_kernels.Storage, NDArrayOperatorsMixin):
             raise ValueError(
                 _("An array on {} cannot be read without a copy").format(self.location)
             )
-        return numpy.asarray(self._copy_rows(range(len(self))), dtype)
 
-    def _split_index(self, index: Any) -> tuple[range, Any]:
-        """Returns the rows that an index touches, and the index within those rows."""
-        first, *rest = index if isinstance(index, tuple) and index else (index,)
-        if isinstance(first, slice) and (rows := range(len(self))[first]).step == 1:
-            return rows, (slice(None), *rest)
-        if type(first) is int and -len(self) <= first < len(self):
-            return range(first % len(self), first % len(self) + 1), (0, *rest)
-        return range(len(self)), index
+        rows = Rows(self, range(len(self)))
+        rows.read(rows.numbers)
+        return numpy.asarray(rows.data, dtype)
+
+    def _updating(self) -> contextlib.AbstractContextManager[NDArray[Any]]:
+        if self._is_plain:
+            return contextlib.nullcontext(self.__array__())
+
+        rows = Rows(self, range(len(self)))
+        return rows.updating(rows.data)
 
     def __getitem__(self, index: Any) -> Any:
         if self._is_plain:
             return self.__array__()[index]
 
-        rows, inner = self._split_index(index)
-        copy = self._copy_rows(rows)
-        # Writing to it would be lost.
-        copy.flags.writeable = False
-        return copy[inner]
+        numbers, inner = split_index(self, index)
+        rows = Rows(self, numbers)
+        if rows.read(numbers):
+            return Excerpt.of(rows, inner)
+
+        rows.data.fill(0)
+        return Remote(rows.data[inner], numbers)
 
     def __setitem__(self, index: Any, values: Any) -> None:
         if self._is_plain:
             self.__array__()[index] = values
             return
 
-        rows, inner = self._split_index(index)
+        numbers, inner = split_index(self, index)
+        local = local_part(self, numbers)
         parts = inner if isinstance(inner, tuple) else (inner,)
-        if all(part is ... or (isinstance(part, slice) and part == slice(None)) for part in parts):
-            copy = numpy.empty((len(rows), *self.shape[1:]), self.dtype)
-        else:
-            copy = self._copy_rows(rows)
-        copy[inner] = values
-        self._write(rows.start, copy)
+        is_all = [
+            part is ... or (isinstance(part, slice) and part == slice(None)) for part in parts
+        ]
+        # One number goes in every row alike, so there need be no room for other processes' rows.
+        if numpy.isscalar(values) and (all(is_all) or (is_all[0] and parts[0] is not ...)):
+            numbers = local
+        if isinstance(values, Remote) and local:
+            values._refuse()
+
+        rows = Rows(self, numbers)
+        if not all(is_all):
+            rows.read(local)
+        rows.data[inner] = dummy_of(values)
+        rows.write(local)
+
+    def fill(self, value: Any) -> None:
+        """Sets every element to a number."""
+        element = numpy.empty((), self.dtype)
+        element.fill(value)
+        self[:] = element[()]
+
+    def resize(self, *args: object, **options: object) -> NoReturn:
+        """Refuses, since an engine may have laid the array out for its shape."""
+        raise ValueError(
+            _("An Array cannot change its shape; make another with asarray(numpy.resize(…))")
+        )
 
     def __iter__(self) -> Iterator[Any]:
         yield from self[...]
@@ -124,15 +143,20 @@ class Array(_kernels.Storage, NDArrayOperatorsMixin):
     def __bool__(self) -> bool:
         return bool(self[...])
 
+    def _only_element(self) -> Any:
+        if self.size != 1:
+            raise TypeError(_("Only an Array of one element can be converted to a number"))
+        return self.__array__().item()
+
     # Without these, Python would read the bytes of the buffer as the digits of a number.
     def __float__(self) -> float:
-        return float(self[...])
+        return float(self._only_element())
 
     def __int__(self) -> int:
-        return int(self[...])
+        return int(self._only_element())
 
     def __complex__(self) -> complex:
-        return complex(self[...])
+        return complex(self._only_element())
 
     def __contains__(self, value: object) -> bool:
         return value in self[...]
@@ -142,23 +166,21 @@ class Array(_kernels.Storage, NDArrayOperatorsMixin):
             raise AttributeError(f"'Array' object has no attribute {name!r}", name=name, obj=self)
         return getattr(self[...], name)
 
-    def __array_ufunc__(self, ufunc: Any, method: Any, *inputs: Any, **options: Any) -> Any:
-        def on_host(values: Sequence[Any]) -> tuple[Any, ...]:
-            return tuple(v.__array__() if isinstance(v, Array) else v for v in values)
-
-        # ufunc.at writes its first input.
-        written = inputs[:1] if method == "at" else options.get("out", ())
-        inputs = on_host(inputs)
-        if "out" in options:
-            options["out"] = on_host(written)
-
-        result = getattr(ufunc, method)(*inputs, **options)
-        for target, copy in zip(written, options.get("out", inputs), strict=False):
-            if isinstance(target, Array) and not target._is_plain:
-                target[...] = copy
-        return written[0] if "out" in options and len(written) == 1 else result
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in WRITING_ATTRIBUTES:
+            with self._updating() as twin:
+                setattr(twin, name, value)
+        elif not name.startswith("_") and hasattr(numpy.ndarray, name):
+            raise AttributeError(
+                _("“{}” of an Array cannot be set; set it on a copy, from numpy.array()").format(
+                    name
+                )
+            )
+        else:
+            super().__setattr__(name, value)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        from .kernels import asarray
+        return Array, (self.shape, self.dtype), (numpy.array(self),)
 
-        return asarray, (numpy.array(self),)
+    def __setstate__(self, state: tuple[NDArray[Any]]) -> None:
+        self[:] = state[0]

@@ -3,6 +3,7 @@
 
 import numbers
 import operator
+import zlib
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -10,9 +11,15 @@ import numpy
 from numpy.typing import NDArray
 
 from . import _kernels
-from ._array import COMPLEX, DOUBLE, DTYPES, Array
+from ._array import Array
 from ._core import _
 from ._errors import from_gerror
+from ._excerpt import Excerpt
+from ._remote import Remote
+from ._rows import COMPLEX, DOUBLE, DTYPES, is_split
+
+_SAMPLES = 256
+_LARGE_PRIME = 2_654_435_761
 
 Out = TypeVar("Out", bound=Array | NDArray[Any])
 
@@ -91,6 +98,35 @@ def operand(x: Any, flatten: bool = False) -> Array:
     return _borrow_as(values, code)
 
 
+def _checksum(values: NDArray[Any]) -> int:
+    """Reads a fixed number of elements, at a stride that shares no pattern with the rows."""
+    places = numpy.arange(min(values.size, _SAMPLES), dtype=numpy.int64) * _LARGE_PRIME
+    return zlib.crc32(values.reshape(-1)[places % max(values.size, 1) - 1].tobytes())
+
+
+def place(given: Array) -> Array:
+    """Returns an array in host memory as one of the active engine's."""
+    array = Array(given.shape, given.dtype)
+    if array._is_plain:
+        return given
+
+    if is_split(array):
+        # The first two ranks hold an element each, so every rank learns their checksums.
+        checksums = Array(2)
+        checksums[:] = own = _checksum(given[...])
+        if numpy.any(numpy.asarray(checksums) != own):
+            raise ValueError(
+                _(
+                    "asarray needs the same elements on every rank. To give each rank rows of its "
+                    "own, make an Array and assign to its local_rows"
+                )
+            )
+
+    rows = array.local_rows
+    array._write(rows.start, given[rows])
+    return array
+
+
 def cast(array: Array, code: int) -> Array:
     return array if array._code == code else _borrow_as(numpy.asarray(array), code)
 
@@ -129,6 +165,8 @@ def output(out: Any, name: str) -> Array | None:
     """Returns the array through which a kernel can write `out`, or None if it needs a copy."""
     if isinstance(out, Array) or is_gobject(out):
         return operand(out)
+    if isinstance(out, Remote):
+        out._refuse()
     if not isinstance(out, numpy.ndarray):
         raise TypeError(
             _("“{}” must be a NumPy array or an Array, not {}").format(name, type(out).__name__)
@@ -137,6 +175,8 @@ def output(out: Any, name: str) -> Array | None:
     _refuse_masked(out)
     if out.dtype.newbyteorder("=") not in DTYPES:
         raise TypeError(_("A kernel cannot write to “{}”, which holds {}").format(name, out.dtype))
+    if isinstance(out, Excerpt):
+        return None
     if not out.flags.writeable:
         raise ValueError(_("“{}” is read-only").format(name))
     return _kernels.borrow(out)
@@ -173,6 +213,11 @@ def run(kernel: Callable[..., Array], out: Out | None, *args: object) -> Array |
 
 def update(a: float, x: Array, y: Any) -> None:
     """Calls axpy, whose output is an input too."""
+    if isinstance(y, Excerpt):
+        with y._updating() as twin:
+            update(a, x, twin)
+        return
+
     target = output(y, "y")
     work = operand(y) if target is None else target
     if x._code & COMPLEX and not work._code & COMPLEX:

@@ -17,11 +17,25 @@ from typing import Any, SupportsFloat, SupportsIndex
 import numpy
 from numpy.typing import ArrayLike
 
-from . import _kernels
-from ._array import COMPLEX, DOUBLE, Array
+from . import _kernels, _kernels_hooks
+from ._array import Array
 from ._core import _
 from ._kernels import direct
-from ._operands import Out, cast, integer, operand, output, promote, real, run, store, update
+from ._operands import (
+    Out,
+    cast,
+    integer,
+    is_gobject,
+    operand,
+    output,
+    place,
+    promote,
+    real,
+    run,
+    store,
+    update,
+)
+from ._rows import COMPLEX, DOUBLE
 
 __all__ = [
     "Array",
@@ -49,6 +63,8 @@ __all__ = [
 ]
 __coheriq_domain__ = "kernels"
 
+_kernels_hooks.install()
+
 # Most calls need no conversion, so a function tries `direct` first, which gives None for the rest.
 # extension/direct.c lists the letters of its signatures.
 
@@ -56,16 +72,7 @@ __coheriq_domain__ = "kernels"
 def asarray(x: ArrayLike) -> Array:
     """Returns x as an array of the active engine: shared if that is host memory, else a copy."""
     given = operand(x)
-    if isinstance(x, Array) or hasattr(x, "__gpointer__"):
-        return given
-
-    array = Array(given.shape, given.dtype)
-    if array._is_plain:
-        return given
-
-    rows = array.local_rows
-    array._write(rows.start, given[rows])
-    return array
+    return given if isinstance(x, Array) or is_gobject(x) else place(given)
 
 
 def gemv(a: ArrayLike, x: ArrayLike, *, out: Out | None = None) -> Array | Out:

@@ -50,5 +50,9 @@ PyObject *storage_borrow (PyObject *module, PyObject *exporter);
 PyObject *storage_allocate (PyObject *module, PyObject *args);
 PyObject *storage_wrap (PyObject *module, PyObject *capsule);
 
+PyObject *process_count_threads (PyObject *module, PyObject *unused);
+PyObject *process_limit_threads (PyObject *module, PyObject *args);
+PyObject *process_set_exit_status (PyObject *module, PyObject *args);
+
 PyObject *direct_configure (PyObject *module, PyObject *args);
 PyObject *direct_call (PyObject *module, PyObject *const *args, Py_ssize_t n_args);

@@ -1,0 +1,109 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""Makes NumPy's ufuncs and functions write an engine's array, and not just a copy of it."""
+
+import contextlib
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any
+
+import numpy
+from numpy.typing import NDArray
+
+# The functions that write their first argument, and that argument's name.
+_WRITERS = {
+    "copyto": "dst",
+    "fill_diagonal": "a",
+    "nan_to_num": "x",
+    "place": "arr",
+    "put": "a",
+    "put_along_axis": "arr",
+    "putmask": "a",
+}
+
+# The functions that give a view of an ndarray, but would begin by copying anything else.
+_VIEWERS = {
+    "atleast_1d",
+    "atleast_2d",
+    "atleast_3d",
+    "expand_dims",
+    "fliplr",
+    "flipud",
+    "matrix_transpose",
+    "ravel",
+    "real_if_close",
+    "rot90",
+}
+
+_NDARRAY = numpy.empty(0)
+
+
+class WriteThrough:
+    """The base of what NumPy can write only by way of `_updating`."""
+
+    __slots__ = ()
+
+    def _updating(self) -> contextlib.AbstractContextManager[NDArray[Any]]:
+        """Gives a writable ndarray, whose elements are the array's afterwards."""
+        raise NotImplementedError
+
+    def __array_ufunc__(self, ufunc: Any, method: Any, *inputs: Any, **options: Any) -> Any:
+        outputs = options.get("out", ())
+        # ufunc.at writes its first input.
+        with _Twins.of(inputs[:1] if method == "at" else outputs) as twins:
+            for name, value in options.items():
+                options[name] = twins.on_host(value)
+            return twins.restore(getattr(ufunc, method)(*map(twins.on_host, inputs), **options))
+
+    def __array_function__(
+        self, function: Any, types: Collection[type], args: Sequence[Any], options: dict[str, Any]
+    ) -> Any:
+        name = function.__name__ if function.__module__ == "numpy" else None
+        written = [options.get("out")]
+        if name in _WRITERS and (name != "nan_to_num" or not _copies(*args, **options)):
+            written.append(args[0] if args else options.get(_WRITERS[name]))
+
+        # Another library's arrays take their turn, and know only NumPy's.
+        is_foreign = not all(issubclass(kind, numpy.ndarray | WriteThrough) for kind in types)
+        if is_foreign or any(isinstance(target, WriteThrough) for target in written):
+            with _Twins.of(written) as twins:
+                plain = [twins.on_host(value) for value in args]
+                named = {key: twins.on_host(value) for key, value in options.items()}
+                return twins.restore(function(*plain, **named))
+
+        if name in _VIEWERS:
+            args = tuple(x[...] if isinstance(x, WriteThrough) else x for x in args)  # type: ignore[index]
+        return _NDARRAY.__array_function__(function, (), args, options)
+
+
+def _copies(x: object, copy: bool = True, *args: object, **options: object) -> bool:
+    """Takes the arguments of `nan_to_num`."""
+    return copy
+
+
+class _Twins:
+    """The ndarrays that stand for the arrays that one call of NumPy's writes."""
+
+    def __init__(self) -> None:
+        self._pairs: list[tuple[WriteThrough, NDArray[Any]]] = []
+
+    @classmethod
+    @contextlib.contextmanager
+    def of(cls, targets: Sequence[object]) -> Iterator["_Twins"]:
+        twins = cls()
+        with contextlib.ExitStack() as stack:
+            for target in targets:
+                if isinstance(target, WriteThrough):
+                    twins._pairs.append((target, stack.enter_context(target._updating())))
+            yield twins
+
+    def on_host(self, value: Any) -> Any:
+        if type(value) in (tuple, list):
+            return type(value)(map(self.on_host, value))
+        for target, twin in self._pairs:
+            if value is target:
+                return twin
+        return numpy.asarray(value) if isinstance(value, WriteThrough) else value
+
+    def restore(self, result: Any) -> Any:
+        if type(result) is tuple:
+            return tuple(map(self.restore, result))
+        return next((target for target, twin in self._pairs if result is twin), result)
