@@ -22,7 +22,14 @@ typedef struct
   guint8 *host_data;
 } CoheriqKernelsArrayPrivate;
 
-CoheriqKernelsArrayPrivate *coheriq_kernels_array_get_private (CoheriqKernelsArray *self);
+G_GNUC_INTERNAL extern int coheriq_kernels_array_private_offset;
+
+/* Inline, since a short kernel asks a dozen times. */
+static inline CoheriqKernelsArrayPrivate *
+coheriq_kernels_array_get_private (CoheriqKernelsArray *self)
+{
+  return G_STRUCT_MEMBER_P (self, coheriq_kernels_array_private_offset);
+}
 
 gboolean coheriq_kernels_shape_check (const CoheriqKernelsShape *shape, GError **error);
 

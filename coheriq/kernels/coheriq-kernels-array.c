@@ -50,11 +50,7 @@
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (CoheriqKernelsArray, coheriq_kernels_array, G_TYPE_OBJECT)
 
-CoheriqKernelsArrayPrivate *
-coheriq_kernels_array_get_private (CoheriqKernelsArray *self)
-{
-  return coheriq_kernels_array_get_instance_private (self);
-}
+int coheriq_kernels_array_private_offset;
 
 static const char *
 coheriq_kernels_array_real_get_location (CoheriqKernelsArray *self)
@@ -74,6 +70,8 @@ coheriq_kernels_array_real_get_local_rows (CoheriqKernelsArray *self,
 static void
 coheriq_kernels_array_class_init (CoheriqKernelsArrayClass *klass)
 {
+  coheriq_kernels_array_private_offset = g_type_class_get_instance_private_offset (klass);
+
   klass->get_location = coheriq_kernels_array_real_get_location;
   klass->get_local_rows = coheriq_kernels_array_real_get_local_rows;
 }

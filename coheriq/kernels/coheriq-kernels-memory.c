@@ -15,6 +15,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 #define CACHE_LINE 64
 #define HUGE_PAGE ((gsize) 2 << 20)
@@ -54,10 +55,23 @@ pull (gsize slot)
   return block;
 }
 
+/* A kept block still counts against a limit on address space, where nobody can take it back. */
+static gsize
+get_max_kept_bytes (void)
+{
+  struct rlimit space = { RLIM_INFINITY };
+  struct rlimit data = { RLIM_INFINITY };
+
+  getrlimit (RLIMIT_AS, &space);
+  getrlimit (RLIMIT_DATA, &data);
+
+  return (gsize) MIN (MIN (space.rlim_cur, data.rlim_cur) / 16, MAX_KEPT_BYTES);
+}
+
 static void
 keep_or_free (Block *block)
 {
-  if (atomic_fetch_add (&n_kept_bytes, block->size) + block->size <= MAX_KEPT_BYTES)
+  if (atomic_fetch_add (&n_kept_bytes, block->size) + block->size <= get_max_kept_bytes ())
     for (gsize slot = 0; slot < MAX_KEPT_BLOCKS; slot++)
       {
         Block *empty = NULL;
@@ -117,13 +131,23 @@ free_kept (gsize n_bytes)
     }
 }
 
+static gboolean
+allocate (gpointer *data, gsize alignment, gsize size)
+{
+  if (G_LIKELY (posix_memalign (data, alignment, size) == 0))
+    return TRUE;
+
+  free_kept (G_MAXSIZE);
+  return posix_memalign (data, alignment, size) == 0;
+}
+
 static Block *
 block_new (gsize size)
 {
   Block block = { NULL, size };
 
   free_kept (size);
-  if (posix_memalign (&block.data, HUGE_PAGE, size) != 0)
+  if (!allocate (&block.data, HUGE_PAGE, size))
     return NULL;
 
 #ifdef MADV_HUGEPAGE
@@ -143,7 +167,7 @@ coheriq_kernels_memory_take (gsize size, CoheriqKernelsMemory *memory)
   if (size < LARGE_SIZE)
     {
       gpointer data = NULL;
-      gboolean is_taken = posix_memalign (&data, CACHE_LINE, MAX (size, 1)) == 0;
+      gboolean is_taken = allocate (&data, CACHE_LINE, MAX (size, 1));
 
       *memory = (CoheriqKernelsMemory){ data, free, data };
       return is_taken;

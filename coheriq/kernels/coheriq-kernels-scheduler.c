@@ -36,7 +36,7 @@ coheriq_kernels_scheduler_default_init (CoheriqKernelsSchedulerInterface *iface)
  * @self: a scheduler
  *
  * Gets how many threads a job may get, the calling one included. It does not change after
- * activation.
+ * activation; [func@get_thread_limit] may hold a job to fewer.
  *
  * Returns: at least 1
  *
@@ -60,6 +60,9 @@ coheriq_kernels_scheduler_get_n_threads (CoheriqKernelsScheduler *self)
  * Runs tasks 0 to @n_tasks − 1, in any order, and returns when all are done. It may be called from
  * several threads at once, from inside a task, and in a forked child; the calling thread may then
  * do every task itself, so tasks must not wait for each other.
+ *
+ * It runs every task even if the call is cancelled. A kernel that can stop gets the thread's
+ * current [class@Gio.Cancellable] beforehand, and has its tasks look at that.
  *
  * Since: 1.0
  */

@@ -61,7 +61,7 @@ coheriq_kernels_count_threads (GError **error)
 
   if (request == NULL)
     {
-      guint n_cpus = g_get_num_processors ();
+      guint n_cpus = coheriq_count_usable_cpus ();
       guint limit = read_openmp_limit ();
 
       return MIN (n_cpus, limit);

@@ -57,8 +57,10 @@ blas_multiply (CoheriqKernelsDomain *self,
   product.b = right.data;
   product.out = result.data;
 
-  if (!blas_product_try_small (&product))
-    blas_product_run (&product, state->scheduler, state->n_threads);
+  if (!blas_product_is_small (&product))
+    return blas_product_run (&product, state->scheduler, state->n_threads, error);
+
+  blas_product_run_plainly (&product);
   return TRUE;
 }
 

@@ -2,9 +2,9 @@
 
 #pragma once
 
-#include <glib.h>
+#include <gio/gio.h>
 
 void blas_library_start (void);
 guint blas_library_get_max_callers (void);
-void blas_library_enter (void);
+gboolean blas_library_enter (guint n_callers, GCancellable *cancellable);
 void blas_library_leave (void);

@@ -29,7 +29,7 @@ runtime_targets += shared_module(
   'coheriq-blas',
   blas_sources,
   c_args: cc.get_supported_arguments('-fno-plt'),
-  dependencies: [engine_dep, blas_library_dep, threads_dep],
+  dependencies: [engine_dep, address_space_dep, blas_library_dep, threads_dep],
   kwargs: engine_module_options,
 )
 configure_file(input: 'blas.plugin.in', output: 'blas.plugin', kwargs: engine_plugin_options)

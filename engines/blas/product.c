@@ -1,13 +1,16 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* Cuts the output into one tile for each thread, and gives each tile to OpenBLAS, which runs it on
- * the thread that asks. No sum is shared between threads. */
+ * the thread that asks. No sum is shared between threads.
+ *
+ * OpenBLAS cannot be interrupted, so a large tile goes to it in blocks of about 0.1 s. */
 
 #include "product.h"
 
 #include "library.h"
 
 #include <cblas.h>
+#include <glib/gi18n-lib.h>
 
 /* OpenBLAS takes lengths and strides as ints. Tests set a lower limit. */
 #ifndef MAX_EXTENT
@@ -17,6 +20,20 @@
 /* What makes a tile worth a thread: this many multiplications, or this many bytes of factors. */
 #define TILE_PRODUCTS 600e3
 #define TILE_BYTES 200e3
+
+/* Work is counted in multiplications of single precision. Reading or writing a byte counts too. */
+#define BLOCK_WORK 4.5e9
+#define BYTE_WORK 16
+
+/* A product within both is one block on one thread in every type, and goes straight to OpenBLAS. */
+#define SHORT_PRODUCTS 262144
+#define SHORT_ELEMENTS 16384
+
+/* OpenBLAS works through the inner length a few hundred at a time, so cutting that costs least. */
+#define INNER_WEIGHT 8
+
+/* For a small output, OpenBLAS allocates in proportion to the inner length, and does not check. */
+#define MAX_INNER_LENGTH 4096
 
 /* Tiles start on multiples of this, so that OpenBLAS's widest kernels cover them. */
 #define TILE_ALIGNMENT 16
@@ -41,7 +58,17 @@ typedef struct
   const BlasProduct *product;
   gsize n_down;
   gsize n_across;
+  GCancellable *cancellable;
+  /* Whether a block was left out. Any thread may set it. */
+  gboolean is_incomplete;
 } Grid;
+
+typedef struct
+{
+  gsize m;
+  gsize k;
+  gsize n;
+} Extent;
 
 static const float single_factors[2][2] = { { 0, 0 }, { 1, 0 } };
 static const double double_factors[2][2] = { { 0, 0 }, { 1, 0 } };
@@ -106,28 +133,89 @@ cut (gsize length, gsize i, gsize n_parts)
   return i == n_parts ? length : length / unit * i / n_parts * unit;
 }
 
-/* A matrix whose rows are too long for a stride is taken one row at a time, which needs none. */
+static double
+count_work (CoheriqKernelsDtype dtype, Extent e)
+{
+  double size = (double) coheriq_kernels_dtype_get_size (dtype);
+  double n_parts = dtype == coheriq_kernels_dtype_get_real (dtype) ? 1 : 2;
+
+  return (double) e.m * (double) e.k * (double) e.n * n_parts * size / sizeof (float) +
+         (double) (e.m * e.k + e.k * e.n + e.m * e.n) * size * BYTE_WORK;
+}
+
+/* Halves the tile until it is little enough work. A matrix whose rows are too long for a stride is
+ * taken one row at a time, which needs none. */
+static Extent
+choose_block (const BlasProduct *p, Extent tile)
+{
+  Extent block = {
+    MIN (tile.m, MAX (p->k, p->n) > MAX_EXTENT ? 1 : MAX_EXTENT),
+    MIN (tile.k, p->n > MAX_EXTENT ? 1 : MAX_EXTENT),
+    MIN (tile.n, MAX_EXTENT),
+  };
+
+  if (block.m > 1 && p->n > 1)
+    block.k = MIN (block.k, MAX_INNER_LENGTH);
+
+  while (count_work (p->dtype, block) > BLOCK_WORK)
+    {
+      gsize *longest = block.m > block.n ? &block.m : &block.n;
+
+      if (INNER_WEIGHT * block.k > *longest)
+        longest = &block.k;
+      *longest = ((*longest - 1) / 2 + TILE_ALIGNMENT) / TILE_ALIGNMENT * TILE_ALIGNMENT;
+    }
+
+  return block;
+}
+
+/* OpenBLAS takes longer to start on a complex row of one or two elements than to finish it. */
+static inline gboolean
+is_thin (const BlasProduct *p)
+{
+  return p->k <= 2 && p->n == 1 && p->dtype != coheriq_kernels_dtype_get_real (p->dtype);
+}
+
+static inline gboolean
+run_block (const Grid *grid, const Block *block)
+{
+  const BlasProduct *p = grid->product;
+
+  if (is_thin (p))
+    {
+      blas_product_run_plainly (
+          &(BlasProduct){ p->dtype, (gsize) block->m, p->k, 1, block->a, block->b, block->out });
+      return TRUE;
+    }
+
+  if (!blas_library_enter ((guint) (grid->n_down * grid->n_across), grid->cancellable))
+    return FALSE;
+
+  multiply_block (p->dtype, block);
+  blas_library_leave ();
+  return TRUE;
+}
+
 static void
 multiply_tile (gsize task, guint thread, gpointer user_data)
 {
-  const Grid *grid = user_data;
+  Grid *grid = user_data;
   const BlasProduct *p = grid->product;
   gsize size = coheriq_kernels_dtype_get_size (p->dtype);
   gsize top = cut (p->m, task / grid->n_across, grid->n_down);
   gsize bottom = cut (p->m, task / grid->n_across + 1, grid->n_down);
   gsize left = cut (p->n, task % grid->n_across, grid->n_across);
   gsize right = cut (p->n, task % grid->n_across + 1, grid->n_across);
-  gsize m_step = MAX (p->k, p->n) > MAX_EXTENT ? 1 : MAX_EXTENT;
-  gsize k_step = p->n > MAX_EXTENT ? 1 : MAX_EXTENT;
+  Extent step = choose_block (p, (Extent){ bottom - top, p->k, right - left });
 
-  for (gsize i = top; i < bottom; i += m_step)
-    for (gsize j = left; j < right; j += MAX_EXTENT)
-      for (gsize l = 0; l < p->k; l += k_step)
+  for (gsize i = top; i < bottom; i += step.m)
+    for (gsize j = left; j < right; j += step.n)
+      for (gsize l = 0; l < p->k; l += step.k)
         {
           Block block = {
-            .m = (int) MIN (bottom - i, m_step),
-            .k = (int) MIN (p->k - l, k_step),
-            .n = (int) MIN (right - j, MAX_EXTENT),
+            .m = (int) MIN (bottom - i, step.m),
+            .k = (int) MIN (p->k - l, step.k),
+            .n = (int) MIN (right - j, step.n),
             .a = p->a + (i * p->k + l) * size,
             .b = p->b + (l * p->n + j) * size,
             .out = p->out + (i * p->n + j) * size,
@@ -136,7 +224,11 @@ multiply_tile (gsize task, guint thread, gpointer user_data)
             .adds = l > 0,
           };
 
-          multiply_block (p->dtype, &block);
+          if (g_cancellable_is_cancelled (grid->cancellable) || !run_block (grid, &block))
+            {
+              g_atomic_int_set (&grid->is_incomplete, TRUE);
+              return;
+            }
         }
 }
 
@@ -165,16 +257,46 @@ choose_grid (const BlasProduct *p, gsize n_tiles)
   return best;
 }
 
-void
-blas_product_run (const BlasProduct *self, CoheriqKernelsScheduler *scheduler, guint n_threads)
+G_NO_INLINE static gboolean
+run_tiles (Grid *grid, CoheriqKernelsScheduler *scheduler, guint n_threads)
 {
-  gsize n_tiles = count_tiles (self, n_threads);
-  Grid grid = n_tiles > 1 ? choose_grid (self, n_tiles) : (Grid){ self, 1, 1 };
+  guint limit = coheriq_kernels_get_thread_limit ();
+  gsize n_tiles = count_tiles (grid->product, MIN (n_threads, limit));
 
-  blas_library_enter ();
+  *grid = choose_grid (grid->product, n_tiles);
+  grid->cancellable = g_cancellable_get_current ();
+
   if (n_tiles > 1)
-    coheriq_kernels_scheduler_run (scheduler, n_tiles, multiply_tile, &grid);
+    coheriq_kernels_scheduler_run (scheduler, n_tiles, multiply_tile, grid);
   else
-    multiply_tile (0, 0, &grid);
-  blas_library_leave ();
+    multiply_tile (0, 0, grid);
+
+  return !grid->is_incomplete;
+}
+
+static gboolean
+is_short (const BlasProduct *p)
+{
+  return MAX (MAX (p->m, p->n), p->k) <= MIN (MAX_INNER_LENGTH, MAX_EXTENT) &&
+         p->m * p->k * p->n <= SHORT_PRODUCTS && (p->m + p->n) * p->k <= SHORT_ELEMENTS;
+}
+
+gboolean
+blas_product_run (const BlasProduct *self,
+                  CoheriqKernelsScheduler *scheduler,
+                  guint n_threads,
+                  GError **error)
+{
+  Grid grid = { self, 1, 1 };
+
+  if (is_short (self)
+          ? run_block (&grid, &(Block){ (int) self->m, (int) self->k, (int) self->n, self->a,
+                                        self->b, self->out, (int) self->k, (int) self->n })
+          : run_tiles (&grid, scheduler, n_threads))
+    return TRUE;
+
+  if (!g_cancellable_set_error_if_cancelled (grid.cancellable, error))
+    g_set_error (error, COHERIQ_KERNELS_ERROR, COHERIQ_KERNELS_ERROR_FAILED,
+                 _ ("There is not enough memory for OpenBLAS’s buffer of 128 MiB"));
+  return FALSE;
 }

@@ -16,7 +16,17 @@ typedef struct
   guint8 *out;
 } BlasProduct;
 
-void blas_product_run (const BlasProduct *self,
-                       CoheriqKernelsScheduler *scheduler,
-                       guint n_threads);
-gboolean blas_product_try_small (const BlasProduct *self);
+gboolean blas_product_run (const BlasProduct *self,
+                           CoheriqKernelsScheduler *scheduler,
+                           guint n_threads,
+                           GError **error);
+void blas_product_run_plainly (const BlasProduct *self);
+
+/* Whether OpenBLAS would take longer to start on the product than plain loops to finish it. */
+static inline gboolean
+blas_product_is_small (const BlasProduct *self)
+{
+  const gsize limit = 256;
+
+  return self->k <= limit && self->m * self->n <= limit && self->m * self->n * self->k <= limit;
+}

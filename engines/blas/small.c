@@ -4,8 +4,6 @@
 
 #include "product.h"
 
-#define MAX_PRODUCTS 256
-
 /* An element is @n_parts of @Real. The shortest sums get loops of their own. */
 #define DEFINE_PRODUCT(name, Real, n_parts)                                  \
   G_ALWAYS_INLINE static inline void name##_with (BlasProduct p, gsize k)    \
@@ -49,9 +47,8 @@ DEFINE_PRODUCT (multiply_float64, double, 1)
 DEFINE_PRODUCT (multiply_complex64, float, 2)
 DEFINE_PRODUCT (multiply_complex128, double, 2)
 
-/* Returns whether the product was one of these, and so is done. */
-gboolean
-blas_product_try_small (const BlasProduct *self)
+void
+blas_product_run_plainly (const BlasProduct *self)
 {
   static void (*const functions[]) (const BlasProduct *) = {
     [COHERIQ_KERNELS_DTYPE_FLOAT32] = multiply_float32,
@@ -59,14 +56,6 @@ blas_product_try_small (const BlasProduct *self)
     [COHERIQ_KERNELS_DTYPE_COMPLEX64] = multiply_complex64,
     [COHERIQ_KERNELS_DTYPE_COMPLEX128] = multiply_complex128,
   };
-  /* OpenBLAS takes longer to start on a complex row of one or two elements than to finish it. */
-  gboolean is_thin =
-      self->k <= 2 && self->n == 1 && self->dtype != coheriq_kernels_dtype_get_real (self->dtype);
-
-  if (!is_thin && (self->k > MAX_PRODUCTS || self->m * self->n > MAX_PRODUCTS ||
-                   self->m * self->n * self->k > MAX_PRODUCTS))
-    return FALSE;
 
   functions[self->dtype](self);
-  return TRUE;
 }

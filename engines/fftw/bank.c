@@ -4,7 +4,7 @@
 
 #include "bank.h"
 
-#include "team.h"
+#include "memory.h"
 
 #include <stdlib.h>
 

@@ -28,7 +28,7 @@ fftw_is_private = get_option('private_libraries') and cc.links(
   name: 'a private FFTW',
 )
 
-fftw_sources = files('engine.c', 'team.c', 'wisdom.c')
+fftw_sources = files('engine.c', 'memory.c', 'rows.c', 'wisdom.c')
 fftw_part_options = {'dependencies': [engine_dep, fftw_headers, threads_dep], 'gnu_symbol_visibility': 'hidden', 'pic': true}
 fftw_kernels = []
 foreach precision : [32, 64]
@@ -65,7 +65,7 @@ runtime_targets += shared_module(
   fftw_sources,
   link_whole: fftw_kernels,
   link_args: fftw_is_private ? ['-Wl,--exclude-libs,ALL', fftw_archives] : [],
-  dependencies: [engine_dep, threads_dep, fftw_is_private ? [] : fftw_deps],
+  dependencies: [engine_dep, address_space_dep, threads_dep, fftw_is_private ? [] : fftw_deps],
   kwargs: engine_module_options,
 )
 configure_file(input: 'fftw.plugin.in', output: 'fftw.plugin', kwargs: engine_plugin_options)

@@ -7,7 +7,7 @@
 
 #include "plan.h"
 
-#include "team.h"
+#include "memory.h"
 #include "wisdom.h"
 
 #include <glib/gi18n-lib.h>
@@ -22,6 +22,10 @@
 /* FFTW falls back on its estimate when time runs out, as it would for anything longer than this. */
 #define MAX_MEASURED_POINTS ((gsize) 1 << 20)
 #define MAX_MEASURING_SECONDS 15
+
+/* The planner's own tables, and those of the plan for each thread. */
+#define PLANNER_SIZE ((guint64) 1 << 20)
+#define THREAD_PLAN_SIZE ((guint64) 64 * 1024)
 
 typedef struct
 {
@@ -181,17 +185,52 @@ roots_new (gsize n, GError **error)
   return roots;
 }
 
+static gsize
+find_largest_prime_factor (gsize n)
+{
+  for (gsize factor = 2; factor <= n / factor;)
+    if (n % factor == 0)
+      n /= factor;
+    else
+      factor++;
+
+  return n;
+}
+
+/* Gives the bytes of @n_rows rows, and of @n_primes transforms of the largest prime factor for each
+ * thread, which FFTW does as convolutions of about twice that length.
+ *
+ * The counts for planning and running are above the most that FFTW 3.3.10 allocated for any of some
+ * dozens of lengths: primes, small multiples of them and smooth ones, in each kind of plan. */
+static guint64
+estimate_size (const Problem *problem, double n_rows, double n_primes)
+{
+  double n = (double) problem->n;
+  double primes = (double) find_largest_prime_factor (problem->n) * problem->n_threads;
+
+  return (guint64) ((n_rows * n + n_primes * MIN (primes, n)) * sizeof (FFTW (complex)));
+}
+
 static Plan *
 plan_new (const Problem *problem, GError **error)
 {
   gsize n_reals = whole_lines (2 * problem->n);
   Real *x = scratch_new (2, n_reals * sizeof (Real), error);
-  Plan plan = { .problem = *problem, .n_references = 1 };
+  Plan plan = { .problem = *problem,
+                .run_size = estimate_size (problem, 1.25, 3),
+                .n_references = 1 };
+  guint64 size =
+      PLANNER_SIZE + problem->n_threads * THREAD_PLAN_SIZE + estimate_size (problem, 2, 5);
+  g_auto (Reservation) reservation = 0;
 
+  /* Measuring runs plans, of kinds that an estimate would not choose. */
   if (x == NULL ||
-      (problem->kind == KIND_PAIRED && (plan.roots = roots_new (problem->n, error)) == NULL))
+      (problem->kind == KIND_PAIRED && (plan.roots = roots_new (problem->n, error)) == NULL) ||
+      !reservation_take (&reservation, is_tuning ? 2 * (size + plan.run_size) : size,
+                         problem->n_threads, error))
     {
       free (x);
+      free (plan.roots);
       return NULL;
     }
 

@@ -27,6 +27,8 @@ typedef struct
   Problem problem;
   /* For KIND_PAIRED, cos (πk/n) for k up to n/2, and then sin (πk/n). */
   Real *roots;
+  /* The most that FFTW allocates while it runs the plan. */
+  guint64 run_size;
   int n_references;
 } Plan;
 

@@ -5,7 +5,7 @@
 
 #include "frame.h"
 #include "plan.h"
-#include "team.h"
+#include "rows.h"
 
 /* A weight of the bank takes about this fraction of the time of a point of a transform. */
 #define WEIGHTS_PER_POINT 8
@@ -104,15 +104,17 @@ TYPED (spectrogram_run) (const Spectrogram *self,
 {
   g_autoptr (Plan) plan = get_plan (self->width, error);
   g_auto (Bank) bank = { 0 };
-  guint n_threads;
+  gsize cost;
 
   if (plan == NULL || (self->bank != NULL && !bank_init (&bank, self->bank, self->width / 2 + 1,
                                                          self->n_columns, self->n_frames, error)))
     return FALSE;
 
-  n_threads = team_count_threads (scheduler, self->n_frames,
-                                  self->width + bank.n_weights / WEIGHTS_PER_POINT);
+  cost = self->width + bank.n_weights / WEIGHTS_PER_POINT;
 
-  return team_run (scheduler, n_threads, self->n_frames, 2 * part_length (self) * sizeof (Real),
-                   do_frames, &(Job){ self, plan, &bank, get_loops (self) }, error);
+  return rows_run (&(Rows){ do_frames, &(Job){ self, plan, &bank, get_loops (self) },
+                            self->n_frames, cost,
+                            rows_count_threads (scheduler, self->n_frames, cost),
+                            2 * part_length (self) * sizeof (Real), plan->run_size },
+                   scheduler, error);
 }

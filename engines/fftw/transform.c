@@ -7,10 +7,10 @@
  * shares its plans and wisdom. */
 
 #include "plan.h"
-#include "team.h"
+#include "rows.h"
 
 /* Each thread of a threaded plan gets at least this many points. */
-#define THREAD_POINTS 16384
+#define THREAD_POINTS ((gsize) 16384)
 
 typedef struct
 {
@@ -67,9 +67,14 @@ transform_rows (gconstpointer data, gsize begin, gsize end, gpointer scratch)
 }
 
 static void
-copy_points (const Real *x, Real *out, gsize n, gboolean is_real)
+copy_points (gconstpointer data, gsize begin, gsize end, gpointer scratch)
 {
-  for (gsize i = 0; i < n; i++)
+  const Transform *self = data;
+  gboolean is_real = self->direction == DIRECTION_REAL;
+  const Real *x = self->x;
+  Real *out = self->out;
+
+  for (gsize i = begin; i < end; i++)
     {
       out[2 * i] = is_real ? x[i] : x[2 * i];
       out[2 * i + 1] = is_real ? 0 : x[2 * i + 1];
@@ -77,13 +82,15 @@ copy_points (const Real *x, Real *out, gsize n, gboolean is_real)
 }
 
 static void
-transform_pairs (const Transform *self, gboolean is_real)
+transform_pairs (gconstpointer data, gsize begin, gsize end, gpointer scratch)
 {
+  const Transform *self = data;
+  gboolean is_real = self->direction == DIRECTION_REAL;
   Real scale = self->direction == DIRECTION_INVERSE ? 0.5F : 1;
-  const Real *x = self->x;
-  Real *out = self->out;
+  const Real *x = (const Real *) self->x + begin * (is_real ? 2 : 4);
+  Real *out = (Real *) self->out + begin * 4;
 
-  for (gsize row = 0; row < self->n_rows; row++, x += is_real ? 2 : 4, out += 4)
+  for (gsize row = begin; row < end; row++, x += is_real ? 2 : 4, out += 4)
     {
       Real a[] = { x[0], is_real ? 0 : x[1] };
       Real b[] = { is_real ? x[1] : x[2], is_real ? 0 : x[3] };
@@ -103,14 +110,16 @@ are_rows_aligned (const Real *first, gsize n_rows, gsize length)
          (n_rows == 1 || FFTW (alignment_of) ((Real *) first + length) == 0);
 }
 
-gboolean
-TYPED (transform_run) (const Transform *self, CoheriqKernelsScheduler *scheduler, GError **error)
+/* Runs with @n_threads on rows of their own, or with @threads_per_row on each row. */
+G_ALWAYS_INLINE static inline gboolean
+run_plan (const Transform *self,
+          guint n_threads,
+          guint threads_per_row,
+          CoheriqKernelsScheduler *scheduler,
+          GError **error)
 {
   gboolean is_real = self->direction == DIRECTION_REAL;
-  Problem problem = { self->n, is_real ? KIND_REAL : KIND_COMPLEX, FALSE, 1 };
-  guint n_threads = team_count_threads (scheduler, self->n_rows, self->n);
-  guint n_sharers =
-      (guint) MIN (self->n / THREAD_POINTS, coheriq_kernels_scheduler_get_n_threads (scheduler));
+  Problem problem = { self->n, is_real ? KIND_REAL : KIND_COMPLEX, FALSE, threads_per_row };
   g_autoptr (Plan) plan = NULL;
   gsize n_scratch;
   Job job = {
@@ -118,20 +127,6 @@ TYPED (transform_run) (const Transform *self, CoheriqKernelsScheduler *scheduler
     .x_length = is_real ? self->n : 2 * self->n,
     .out_length = 2 * (is_real ? self->n / 2 + 1 : self->n),
   };
-
-  /* Calling a plan for each of these rows would cost more than their arithmetic. */
-  if (self->n == 1)
-    copy_points (self->x, self->out, self->n_rows, is_real);
-  else if (self->n == 2)
-    transform_pairs (self, is_real);
-  if (self->n <= 2)
-    return TRUE;
-
-  if (n_sharers >= 2 * n_threads)
-    {
-      problem.n_threads = n_sharers;
-      n_threads = 1;
-    }
 
   job.copies_x = !are_rows_aligned (self->x, self->n_rows, job.x_length);
   job.copies_out = !are_rows_aligned (self->out, self->n_rows, job.out_length);
@@ -141,6 +136,50 @@ TYPED (transform_run) (const Transform *self, CoheriqKernelsScheduler *scheduler
 
   job.plan = plan = plan_get (&problem, error);
 
-  return plan != NULL && team_run (scheduler, n_threads, self->n_rows, n_scratch * sizeof (Real),
-                                   transform_rows, &job, error);
+  return plan != NULL &&
+         rows_run (&(Rows){ transform_rows, &job, self->n_rows, self->n, n_threads,
+                            n_scratch * sizeof (Real), plan->run_size, threads_per_row },
+                   scheduler, error);
+}
+
+/* Memory runs short before anything is written, and one thread needs less. */
+G_NO_INLINE static gboolean
+share_each_row (const Transform *self,
+                guint n_threads,
+                CoheriqKernelsScheduler *scheduler,
+                GError **error)
+{
+  g_autoptr (GError) cause = NULL;
+
+  if (run_plan (self, 1, n_threads, scheduler, &cause))
+    return TRUE;
+  if (g_error_matches (cause, COHERIQ_KERNELS_ERROR, COHERIQ_KERNELS_ERROR_NO_MEMORY))
+    return run_plan (self, 1, 1, scheduler, error);
+
+  g_propagate_error (error, g_steal_pointer (&cause));
+  return FALSE;
+}
+
+gboolean
+TYPED (transform_run) (const Transform *self, CoheriqKernelsScheduler *scheduler, GError **error)
+{
+  guint n_threads;
+  guint threads_per_row;
+
+  /* Calling a plan for each of these rows would cost more than their arithmetic. */
+  if (self->n <= 2)
+    return rows_run (
+        &(Rows){ self->n == 1 ? copy_points : transform_pairs, self, self->n_rows, self->n, 1 },
+        scheduler, error);
+
+  n_threads = rows_count_threads (scheduler, self->n_rows, self->n);
+  threads_per_row =
+      self->n < 2 * THREAD_POINTS
+          ? 1
+          : rows_count_threads (scheduler, self->n / THREAD_POINTS, 2 * THREAD_POINTS);
+
+  if (threads_per_row >= 2 * n_threads)
+    return share_each_row (self, threads_per_row, scheduler, error);
+
+  return run_plan (self, n_threads, 1, scheduler, error);
 }

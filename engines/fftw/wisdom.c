@@ -5,11 +5,11 @@
 
 #include "wisdom.h"
 
+#include <coheriq/coheriq.h>
 #include <errno.h>
 #include <glib/gi18n-lib.h>
 #include <glib/gstdio.h>
 #include <stdio.h>
-#include <sys/auxv.h>
 
 #define DIGEST_LENGTH 64
 #define MAX_FILE_SIZE (4 << 20)
@@ -36,21 +36,21 @@ describe_processor (GString *text)
   fclose (file);
 }
 
-/* Machines that share a home folder share a file only if their processors are alike. A setuid
- * program gets NULL, which the other functions take as no file. */
+/* Machines that share a home folder share a file only if their processors are alike. Where there
+ * is no cache folder it gives NULL, which the other functions take as no file. */
 char *
 wisdom_find_path (const char *version, guint precision)
 {
   g_autoptr (GString) machine = g_string_new (version);
+  g_autofree char *folder = coheriq_get_cache_folder ();
   g_autofree char *digest = NULL;
 
-  if (getauxval (AT_SECURE) != 0)
+  if (folder == NULL)
     return NULL;
 
   describe_processor (machine);
   digest = g_compute_checksum_for_string (G_CHECKSUM_SHA256, machine->str, -1);
-  return g_strdup_printf ("%s/coheriq/fftw-%.16s-float%u.wisdom", g_get_user_cache_dir (), digest,
-                          precision);
+  return g_strdup_printf ("%s/fftw-%.16s-float%u.wisdom", folder, digest, precision);
 }
 
 char *

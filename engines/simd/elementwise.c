@@ -56,8 +56,8 @@ map_task (gsize task, guint thread, gpointer data)
   map_range (job, begin, end, 0);
 }
 
-static void
-map_large (MapJob job, gsize n, guint work)
+static gboolean
+map_large (MapJob job, gsize n, guint work, GError **error)
 {
   SimdSplit split = simd_split (n, work);
   guint traffic = job.x_size + job.out_size + (job.span.period == n ? job.y_size : 0);
@@ -65,7 +65,7 @@ map_large (MapJob job, gsize n, guint work)
   job.split = &split;
   job.span.stream = simd_should_stream (&job.span, (guint64) n * traffic) &&
                     job.span.period * job.out_size >= STREAMED_ROW_BYTES;
-  simd_split_run (&split, map_task, &job);
+  return simd_split_run (&split, map_task, &job, g_cancellable_get_current (), error);
 }
 
 typedef struct
@@ -91,11 +91,10 @@ map_unary (
     return FALSE;
 
   span = (SimdSpan){ source.data, NULL, target.data, a, b, .period = n };
-  if (simd_is_small (n, how.work))
-    how.loop (&span, n);
-  else
-    map_large ((MapJob){ how.loop, span, how.x_size, 0, how.out_size }, n, how.work);
+  if (!simd_is_small (n, how.work))
+    return map_large ((MapJob){ how.loop, span, how.x_size, 0, how.out_size }, n, how.work, error);
 
+  how.loop (&span, n);
   return TRUE;
 }
 
@@ -153,8 +152,8 @@ simd_log (CoheriqKernelsDomain *self,
   return map_unary (how, x, floor, 0, out, error);
 }
 
-G_NO_INLINE static void
-multiply_many (MapJob job, gsize n)
+G_NO_INLINE static gboolean
+multiply_many (MapJob job, gsize n, GError **error)
 {
   _Alignas(64) char repeated[REPEATED_ROW_BYTES];
   guint work = job.x_size + job.y_size + job.out_size;
@@ -171,10 +170,11 @@ multiply_many (MapJob job, gsize n)
         }
     }
 
-  if (simd_is_small (n, work))
-    job.loop (&job.span, n);
-  else
-    map_large (job, n, work);
+  if (!simd_is_small (n, work))
+    return map_large (job, n, work, error);
+
+  job.loop (&job.span, n);
+  return TRUE;
 }
 
 static gboolean
@@ -199,11 +199,10 @@ simd_multiply (CoheriqKernelsDomain *self,
     return FALSE;
 
   span = (SimdSpan){ first.data, second.data, target.data, .period = period };
-  if (n <= FEW_ROWS * period && simd_is_small (n, 3 * t->size))
-    loop (&span, n);
-  else
-    multiply_many ((MapJob){ loop, span, t->size, u->size, t->size }, n);
+  if (n > FEW_ROWS * period || !simd_is_small (n, 3 * t->size))
+    return multiply_many ((MapJob){ loop, span, t->size, u->size, t->size }, n, error);
 
+  loop (&span, n);
   return TRUE;
 }
 

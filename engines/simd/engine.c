@@ -5,13 +5,11 @@
 #include "host.h"
 #include "instructions.h"
 #include "kernels.h"
-#include "quota.h"
 
 typedef struct
 {
   const SimdInstructionSet *instructions;
-  /* Each is 0 if it was not given. */
-  guint requested_threads;
+  /* 0 if it was not given. */
   guint max_threads;
 } Simd;
 
@@ -46,7 +44,7 @@ simd_run (CoheriqKernelsScheduler *scheduler,
           CoheriqKernelsTaskFunc func,
           gpointer user_data)
 {
-  simd_pool_run (n_tasks, G_MAXSIZE, func, user_data);
+  simd_pool_run (n_tasks, G_MAXSIZE, func, user_data, NULL);
 }
 
 static void
@@ -63,22 +61,18 @@ simd_check (CoheriqEngine *engine, GError **error)
 
   self->instructions = simd_choose_instruction_set (error);
 
-  return self->instructions != NULL && simd_read_thread_request (&self->requested_threads, error);
+  return self->instructions != NULL && coheriq_kernels_count_threads (error) > 0;
 }
 
 static guint
 count_threads (const Simd *self)
 {
-  guint allowed;
-  guint quota;
+  guint n_threads = coheriq_kernels_count_threads (NULL);
 
-  if (self->requested_threads > 0)
-    return self->requested_threads;
+  if (self->max_threads == 0 || simd_has_thread_request ())
+    return n_threads;
 
-  allowed = simd_count_allowed_cpus ();
-  quota = simd_read_cpu_quota ("/");
-
-  return MIN (MIN (allowed, quota), self->max_threads > 0 ? self->max_threads : G_MAXUINT);
+  return MIN (n_threads, self->max_threads);
 }
 
 static gboolean
@@ -93,7 +87,7 @@ simd_activate (CoheriqEngine *engine, GError **error)
   simd_types[COHERIQ_KERNELS_DTYPE_COMPLEX64] = (SimdType){ &singles[1], 2 * sizeof (float) };
   simd_types[COHERIQ_KERNELS_DTYPE_COMPLEX128] = (SimdType){ &doubles[1], 2 * sizeof (double) };
   simd_cache_size = simd_get_cache_size ();
-  simd_pool_configure (count_threads (self), self->requested_threads > 0);
+  simd_pool_configure (count_threads (self), simd_has_thread_request ());
 
   g_debug ("simd: instruction set %s, threads %u", self->instructions->name,
            simd_pool_get_n_threads ());

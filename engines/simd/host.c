@@ -4,34 +4,19 @@
 
 #include "host.h"
 
-#include <coheriq/coheriq.h>
-#include <glib/gi18n-lib.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #define MEBIBYTE (1024L * 1024)
 
-/* Sets @n_threads to COHERIQ_NUM_THREADS, or to 0 if that is unset or empty. */
+/* Whether the user has fixed the number of threads, which no other limit then lowers. */
 gboolean
-simd_read_thread_request (guint *n_threads, GError **error)
+simd_has_thread_request (void)
 {
   const char *value = secure_getenv ("COHERIQ_NUM_THREADS");
-  g_autofree char *text = NULL;
-  guint64 number = 0;
 
-  if (value == NULL || *value == '\0' ||
-      g_ascii_string_to_unsigned (value, 10, 1, SIMD_MAX_THREADS, &number, NULL))
-    {
-      *n_threads = (guint) number;
-      return TRUE;
-    }
-
-  text = g_utf8_make_valid (value, -1);
-  g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_UNAVAILABLE,
-               _ ("COHERIQ_NUM_THREADS is “%s”. Unset it, or use a whole number from 1 to %d"),
-               text, SIMD_MAX_THREADS);
-  return FALSE;
+  return value != NULL && *value != '\0';
 }
 
 /* Counts the CPUs that the calling thread, and so any that it starts, may run on. */

@@ -6,7 +6,7 @@
 
 #define SIMD_MAX_THREADS 1024
 
-gboolean simd_read_thread_request (guint *n_threads, GError **error);
+gboolean simd_has_thread_request (void);
 
 guint simd_count_allowed_cpus (void);
 

@@ -36,6 +36,9 @@ typedef struct
   const void *weights;
 } SimdPoints;
 
+/* Every instruction set's tile of points divides this. */
+#define SIMD_PAIRS_TILE 1024
+
 typedef void (*SimdMapLoop) (const SimdSpan *span, size_t n);
 typedef SimdNumber (*SimdReduceLoop) (const void *x, const void *y, size_t n);
 
@@ -57,8 +60,10 @@ typedef struct
   void (*laplacian) (
       const SimdSpan *span, size_t n_rows, size_t n_columns, size_t begin, size_t end);
   void (*transpose_points) (const SimdPoints *points, const void *rows, size_t n);
-  /* Pairs the points from @begin to before @end with all that come before them. */
-  double (*potential) (const SimdPoints *points, size_t begin, size_t end);
+  /* Pairs each point from @begin to before @end with those before it, from @first to before @last.
+   * Both of these are multiples of SIMD_PAIRS_TILE, unless @last is @end. */
+  double (*potential) (
+      const SimdPoints *points, size_t begin, size_t end, size_t first, size_t last);
   /* It has no element type, and is found under float64, whose lanes it shares. */
   uint64_t (*ball_hits) (uint64_t begin, uint64_t end, unsigned dims, uint64_t seed);
 } SimdLoops;

@@ -37,22 +37,32 @@ foreach name, set : simd_sets
   simd_args += '-DSIMD_HAVE_' + name.to_upper()
 endforeach
 
+# The engines that are built on this one link it too.
+address_space_dep = declare_dependency(
+  link_with: static_library(
+    'address-space',
+    'address-space.c',
+    dependencies: [engine_dep, threads_dep],
+    gnu_symbol_visibility: 'hidden',
+    pic: true,
+  ),
+)
+
 # All that does not depend on which instruction sets are built.
 simd_common = static_library(
   'simd-common',
-  'bell.c',
   'divergent.c',
   'elementwise.c',
   'engine.c',
+  'event.c',
   'host.c',
   'pairs.c',
   'pool.c',
-  'quota.c',
   'reduction.c',
   'scan.c',
   'stencil.c',
   c_args: [simd_math_args, cc.get_supported_arguments('-fno-plt')],
-  dependencies: [engine_dep, threads_dep],
+  dependencies: [engine_dep, address_space_dep, threads_dep],
   gnu_symbol_visibility: 'hidden',
   pic: true,
 )
@@ -65,7 +75,7 @@ simd_module = shared_module(
   c_args: simd_args,
   link_whole: simd_common,
   link_with: simd_libraries,
-  dependencies: [engine_dep, threads_dep],
+  dependencies: [engine_dep, address_space_dep, threads_dep],
   kwargs: engine_module_options,
 )
 configure_file(input: simd_plugin_source, output: 'simd.plugin', kwargs: engine_plugin_options)

@@ -10,6 +10,8 @@
 /* A task's points share each tile that they visit. */
 #define MIN_TASK_POINTS 32
 #define PAIR_WORK_PER_BYTE 2
+/* About a millisecond of work, between two looks at the cancellable. */
+#define STEP_PAIRS ((gsize) 1 << 22)
 
 typedef struct
 {
@@ -17,6 +19,7 @@ typedef struct
   SimdPoints points;
   SimdSplit split;
   double *partials;
+  GCancellable *cancellable;
 } PairsJob;
 
 static void
@@ -25,9 +28,20 @@ pairs_task (gsize task, guint thread, gpointer data)
   const PairsJob *job = data;
   /* Later points have more pairs. They go first, so that the threads end together. */
   gsize run = job->split.n_tasks - 1 - task;
+  gsize begin = simd_split_get_begin (&job->split, run);
+  gsize end = simd_split_get_end (&job->split, run);
+  gsize step = (STEP_PAIRS / (end - begin) / SIMD_PAIRS_TILE + 1) * SIMD_PAIRS_TILE;
+  gsize first = 0;
+  double sum = 0;
+  double lost = 0;
 
-  job->partials[run] = job->loops->potential (&job->points, simd_split_get_begin (&job->split, run),
-                                              simd_split_get_end (&job->split, run));
+  do
+    simd_add_compensated (
+        &sum, &lost,
+        job->loops->potential (&job->points, begin, end, first, MIN (first + step, end)));
+  while ((first += step) < end && !g_cancellable_is_cancelled (job->cancellable));
+
+  job->partials[run] = sum;
 }
 
 static double
@@ -37,7 +51,7 @@ add_few (const SimdType *type, const void *rows, const void *weights, gsize n)
   SimdPoints points = { axes, FEW_POINTS, weights };
 
   type->loops->transpose_points (&points, rows, n);
-  return type->loops->potential (&points, 0, n);
+  return type->loops->potential (&points, 0, n, 0, n);
 }
 
 G_NO_INLINE static gboolean
@@ -59,6 +73,7 @@ add_many (const SimdType *type,
     { NULL, stride, weights },
     { n, grain, (n - 1) / grain + 1, (gsize) MIN (work / SIMD_THREAD_WORK, SIMD_MAX_TASKS) },
     partials,
+    g_cancellable_get_current (),
   };
 
   if (memory == NULL)
@@ -70,7 +85,8 @@ add_many (const SimdType *type,
 
   job.points.axes = memory + -GPOINTER_TO_SIZE (memory) % CACHE_LINE;
   type->loops->transpose_points (&job.points, rows, n);
-  simd_split_run (&job.split, pairs_task, &job);
+  if (!simd_split_run (&job.split, pairs_task, &job, job.cancellable, error))
+    return FALSE;
 
   for (gsize i = 0; i < job.split.n_tasks; i++)
     simd_total_add (&total, (SimdNumber){ partials[i], 0 });

@@ -8,7 +8,8 @@
 
 #include "pool.h"
 
-#include "bell.h"
+#include "address-space.h"
+#include "event.h"
 #include "host.h"
 
 #include <fenv.h>
@@ -18,22 +19,27 @@
 /* Two lines, since processors fetch them in pairs. */
 #define OWN_CACHE_LINE _Alignas(128)
 
-#define BRIEF_SHARES 8
+#define BRIEF_JOB_THREADS 8
 
-/* The gate holds this bit while workers may join the job, and counts those that have. */
-#define GATE_OPEN 0x80000000U
+/* A worker is not worth the last of a limited address space: its stack must leave this much. */
+#define MIN_FREE_BYTES ((gsize) 16 << 20)
 
+/* The count of workers that have joined the job has this bit too, while more may. */
+#define JOB_OPEN 0x80000000U
+
+/* A thread's own run of the tasks, and what wakes it. */
 typedef struct
 {
   OWN_CACHE_LINE atomic_size_t next_task;
   gsize end_task;
-  OWN_CACHE_LINE SimdBell bell;
-} Seat;
+  OWN_CACHE_LINE SimdEvent wake;
+} Slot;
 
 typedef struct
 {
   CoheriqKernelsTaskFunc func;
   gpointer data;
+  GCancellable *cancellable;
   guint n_threads;
   fenv_t rounding;
 } Job;
@@ -50,11 +56,17 @@ static struct
   OWN_CACHE_LINE atomic_bool is_taken;
   guint n_workers;
 
-  OWN_CACHE_LINE atomic_uint gate;
+  OWN_CACHE_LINE atomic_uint n_joined;
   Job job;
 } pool;
 
-static Seat seats[SIMD_MAX_THREADS];
+static Slot slots[SIMD_MAX_THREADS];
+
+static inline gboolean
+is_cancelled (GCancellable *cancellable)
+{
+  return cancellable != NULL && g_cancellable_is_cancelled (cancellable);
+}
 
 static void
 work (guint thread)
@@ -63,29 +75,31 @@ work (guint thread)
 
   /* Waking spreads as a tree, so that no thread makes more than two system calls for it. */
   for (guint child = 2 * thread + 1; child <= 2 * thread + 2 && child < job->n_threads; child++)
-    simd_bell_ring (&seats[child].bell);
+    simd_event_signal (&slots[child].wake);
 
   for (guint i = 0; i < job->n_threads; i++)
     {
-      Seat *seat = &seats[(thread + i) % job->n_threads];
+      Slot *slot = &slots[(thread + i) % job->n_threads];
 
-      while (atomic_load_explicit (&seat->next_task, memory_order_relaxed) < seat->end_task)
+      while (atomic_load_explicit (&slot->next_task, memory_order_relaxed) < slot->end_task)
         {
-          gsize task = atomic_fetch_add_explicit (&seat->next_task, 1, memory_order_relaxed);
+          gsize task = atomic_fetch_add_explicit (&slot->next_task, 1, memory_order_relaxed);
 
-          if (task < seat->end_task)
+          if (is_cancelled (job->cancellable))
+            return;
+          if (task < slot->end_task)
             job->func (task, thread, job->data);
         }
     }
 }
 
 static gboolean
-pass_gate (void)
+join_job (void)
 {
-  guint gate = atomic_load (&pool.gate);
+  guint n_joined = atomic_load (&pool.n_joined);
 
-  while ((gate & GATE_OPEN) != 0)
-    if (atomic_compare_exchange_weak (&pool.gate, &gate, gate + 1))
+  while ((n_joined & JOB_OPEN) != 0)
+    if (atomic_compare_exchange_weak (&pool.n_joined, &n_joined, n_joined + 1))
       return TRUE;
 
   return FALSE;
@@ -98,8 +112,8 @@ run_worker (gpointer data)
 
   for (;;)
     {
-      simd_bell_wait (&seats[thread].bell);
-      if (!pass_gate ())
+      simd_event_wait (&slots[thread].wake);
+      if (!join_job ())
         continue;
 
       /* A late worker may find a newer job than the one that it was woken for. */
@@ -109,8 +123,8 @@ run_worker (gpointer data)
           work (thread);
         }
 
-      if (atomic_fetch_sub (&pool.gate, 1) == 1)
-        simd_bell_ring (&seats[0].bell);
+      if (atomic_fetch_sub (&pool.n_joined, 1) == 1)
+        simd_event_signal (&slots[0].wake);
     }
 
   return NULL;
@@ -125,12 +139,15 @@ start_worker (guint thread)
   pthread_t id;
   int failure;
 
+  if (address_space_get_free () < address_space_get_stack_size () + MIN_FREE_BYTES)
+    return FALSE;
+
   /* The program's signals are for its own threads, but its crash handler must see a fault. */
   sigfillset (&blocked);
   for (gsize i = 0; i < G_N_ELEMENTS (faults); i++)
     sigdelset (&blocked, faults[i]);
 
-  simd_bell_init (&seats[thread].bell);
+  simd_event_init (&slots[thread].wake);
   pthread_sigmask (SIG_SETMASK, &blocked, &before);
   failure = pthread_create (&id, NULL, run_worker, GUINT_TO_POINTER (thread));
   pthread_sigmask (SIG_SETMASK, &before, NULL);
@@ -147,14 +164,14 @@ start_worker (guint thread)
 /* Returns how many of the @wanted threads there are. Workers inherit the caller's affinity, which
  * may have narrowed since activation, as in a forked child that pins itself. */
 static guint
-gather_threads (guint wanted)
+start_workers (guint wanted)
 {
   if (pool.n_workers + 1 < wanted)
     {
       guint allowed = pool.may_oversubscribe ? wanted : simd_count_allowed_cpus ();
 
       if (pool.n_workers == 0)
-        simd_bell_init (&seats[0].bell);
+        simd_event_init (&slots[0].wake);
       while (pool.n_workers + 1 < MIN (wanted, allowed) && start_worker (pool.n_workers + 1))
         pool.n_workers++;
     }
@@ -163,41 +180,51 @@ gather_threads (guint wanted)
 }
 
 static void
-share (gsize first, gsize n_tasks, guint wanted, CoheriqKernelsTaskFunc func, gpointer data)
+share (gsize first,
+       gsize n_tasks,
+       guint wanted,
+       CoheriqKernelsTaskFunc func,
+       gpointer data,
+       GCancellable *cancellable)
 {
-  guint n_threads = gather_threads (wanted);
+  guint n_threads = start_workers (wanted);
 
   pool.job.func = func;
   pool.job.data = data;
+  pool.job.cancellable = cancellable;
   pool.job.n_threads = n_threads;
   fegetenv (&pool.job.rounding);
 
   for (guint i = 0; i < n_threads; i++)
     {
-      atomic_store_explicit (&seats[i].next_task, first, memory_order_relaxed);
+      atomic_store_explicit (&slots[i].next_task, first, memory_order_relaxed);
       first += n_tasks / n_threads + (i < n_tasks % n_threads);
-      seats[i].end_task = first;
+      slots[i].end_task = first;
     }
 
-  atomic_store (&pool.gate, GATE_OPEN);
+  atomic_store (&pool.n_joined, JOB_OPEN);
   work (0);
-  if (atomic_fetch_and (&pool.gate, ~GATE_OPEN) != GATE_OPEN)
-    simd_bell_wait (&seats[0].bell);
+  if (atomic_fetch_and (&pool.n_joined, ~JOB_OPEN) != JOB_OPEN)
+    simd_event_wait (&slots[0].wake);
 }
 
 /* While another job has the workers, as an enclosing one does, the caller works alone, and asks for
  * them again after each task. */
 static void
-run (gsize n_tasks, gsize max_threads, CoheriqKernelsTaskFunc func, gpointer data)
+run (gsize n_tasks,
+     gsize max_threads,
+     CoheriqKernelsTaskFunc func,
+     gpointer data,
+     GCancellable *cancellable)
 {
-  for (gsize task = 0; task < n_tasks; task++)
+  for (gsize task = 0; task < n_tasks && !is_cancelled (cancellable); task++)
     {
       guint wanted = (guint) MIN (max_threads, n_tasks - task);
 
       if (wanted > 1 && !atomic_load_explicit (&pool.is_taken, memory_order_relaxed) &&
           !atomic_exchange (&pool.is_taken, TRUE))
         {
-          share (task, n_tasks - task, wanted, func, data);
+          share (task, n_tasks - task, wanted, func, data, cancellable);
           atomic_store_explicit (&pool.is_taken, FALSE, memory_order_release);
           return;
         }
@@ -206,17 +233,24 @@ run (gsize n_tasks, gsize max_threads, CoheriqKernelsTaskFunc func, gpointer dat
     }
 }
 
-/* Runs the tasks. @n_shares is how many threads they could keep busy for some microseconds. */
+/* Runs the tasks, but begins none once @cancellable, which may be NULL, is cancelled. @max_threads
+ * is how many threads they could keep busy for some microseconds. */
 void
-simd_pool_run (gsize n_tasks, gsize n_shares, CoheriqKernelsTaskFunc func, gpointer data)
+simd_pool_run (gsize n_tasks,
+               gsize max_threads,
+               CoheriqKernelsTaskFunc func,
+               gpointer data,
+               GCancellable *cancellable)
 {
+  guint n_allowed = simd_pool_count_allowed_threads ();
+
   /* A brief job would be over before a sleeping worker came. It calls them only if it follows
    * another closely: they are then awake, or will be of use to the jobs after it. */
   gboolean is_lone =
-      n_shares < BRIEF_SHARES &&
-      (guint) g_get_monotonic_time () - atomic_load (&pool.last_job_end) > SIMD_WATCH_MICROSECONDS;
+      max_threads < BRIEF_JOB_THREADS &&
+      (guint) g_get_monotonic_time () - atomic_load (&pool.last_job_end) > SIMD_SPIN_MICROSECONDS;
 
-  run (n_tasks, is_lone ? 1 : MIN (n_shares, pool.n_threads), func, data);
+  run (n_tasks, is_lone ? 1 : MIN (max_threads, n_allowed), func, data, cancellable);
   atomic_store_explicit (&pool.last_job_end, (guint) g_get_monotonic_time (), memory_order_relaxed);
 }
 
@@ -225,7 +259,7 @@ static void
 forget_workers (void)
 {
   pool.n_workers = 0;
-  atomic_store (&pool.gate, 0);
+  atomic_store (&pool.n_joined, 0);
   atomic_store (&pool.is_taken, FALSE);
 }
 
@@ -244,4 +278,13 @@ guint
 simd_pool_get_n_threads (void)
 {
   return MAX (pool.n_threads, 1);
+}
+
+/* Counts the threads that a job would get now, under the program's limit. */
+guint
+simd_pool_count_allowed_threads (void)
+{
+  guint limit = coheriq_kernels_get_thread_limit ();
+
+  return MIN (pool.n_threads, limit);
 }

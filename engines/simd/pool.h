@@ -10,4 +10,10 @@ void simd_pool_configure (guint n_threads, gboolean may_oversubscribe);
 
 guint simd_pool_get_n_threads (void);
 
-void simd_pool_run (gsize n_tasks, gsize n_shares, CoheriqKernelsTaskFunc func, gpointer data);
+guint simd_pool_count_allowed_threads (void);
+
+void simd_pool_run (gsize n_tasks,
+                    gsize max_threads,
+                    CoheriqKernelsTaskFunc func,
+                    gpointer data,
+                    GCancellable *cancellable);

@@ -48,26 +48,45 @@ reduce_task (gsize task, guint thread, gpointer data)
                                    simd_split_get_end (&job->split, task) - begin);
 }
 
-G_NO_INLINE static SimdNumber
-reduce_large (ReduceJob job, Combine combine)
+G_NO_INLINE static gboolean
+reduce_large (ReduceJob job, Combine combine, double *real, double *imag, GError **error)
 {
   SimdNumber partials[SIMD_MAX_TASKS];
+  SimdNumber result;
 
   job.partials = partials;
-  simd_split_run (&job.split, reduce_task, &job);
-  return combine (partials, job.split.n_tasks);
+  if (!simd_split_run (&job.split, reduce_task, &job, g_cancellable_get_current (), error))
+    return FALSE;
+
+  result = combine (partials, job.split.n_tasks);
+  *real = result.re;
+  *imag = result.im;
+  return TRUE;
 }
 
 /* @y is NULL for a loop that has one input. */
-static inline SimdNumber
-reduce (SimdReduceLoop loop, Combine combine, const void *x, const void *y, gsize n, guint size)
+G_ALWAYS_INLINE static inline gboolean
+reduce (SimdReduceLoop loop,
+        Combine combine,
+        const void *x,
+        const void *y,
+        gsize n,
+        guint size,
+        double *real,
+        double *imag,
+        GError **error)
 {
   guint work = y != NULL ? 2 * size : size;
+  SimdNumber result;
 
-  if (simd_is_small (n, work))
-    return loop (x, y, n);
+  if (!simd_is_small (n, work))
+    return reduce_large ((ReduceJob){ loop, x, y, size, simd_split (n, work) }, combine, real, imag,
+                         error);
 
-  return reduce_large ((ReduceJob){ loop, x, y, size, simd_split (n, work) }, combine);
+  result = loop (x, y, n);
+  *real = result.re;
+  *imag = result.im;
+  return TRUE;
 }
 
 static gboolean
@@ -76,16 +95,12 @@ simd_sum (
 {
   g_auto (CoheriqKernelsMapping) source = { 0 };
   const SimdType *t = simd_type_of (x);
-  SimdNumber sum;
 
   if (!simd_map_input (x, &source, error))
     return FALSE;
 
-  sum = reduce (t->loops->sum, add_partials, source.data, NULL,
-                coheriq_kernels_array_get_n_elements (x), t->size);
-  *real = sum.re;
-  *imag = sum.im;
-  return TRUE;
+  return reduce (t->loops->sum, add_partials, source.data, NULL,
+                 coheriq_kernels_array_get_n_elements (x), t->size, real, imag, error);
 }
 
 static gboolean
@@ -99,16 +114,12 @@ simd_dot (CoheriqKernelsDomain *self,
   g_auto (CoheriqKernelsMapping) first = { 0 };
   g_auto (CoheriqKernelsMapping) second = { 0 };
   const SimdType *t = simd_type_of (x);
-  SimdNumber sum;
 
   if (!simd_map_input (x, &first, error) || !simd_map_input (y, &second, error))
     return FALSE;
 
-  sum = reduce (t->loops->dot, add_partials, first.data, second.data,
-                coheriq_kernels_array_get_n_elements (x), t->size);
-  *real = sum.re;
-  *imag = sum.im;
-  return TRUE;
+  return reduce (t->loops->dot, add_partials, first.data, second.data,
+                 coheriq_kernels_array_get_n_elements (x), t->size, real, imag, error);
 }
 
 static gboolean
@@ -120,10 +131,8 @@ simd_max (CoheriqKernelsDomain *self, CoheriqKernelsArray *x, double *result, GE
   if (!simd_map_input (x, &source, error))
     return FALSE;
 
-  *result = reduce (t->loops->max, find_largest_partial, source.data, NULL,
-                    coheriq_kernels_array_get_n_elements (x), t->size)
-                .re;
-  return TRUE;
+  return reduce (t->loops->max, find_largest_partial, source.data, NULL,
+                 coheriq_kernels_array_get_n_elements (x), t->size, result, &(double){ 0 }, error);
 }
 
 void

@@ -6,7 +6,7 @@
 
 #include "kernels.h"
 
-#include "bell.h"
+#include "event.h"
 
 #include <glib/gi18n-lib.h>
 #include <sched.h>
@@ -14,7 +14,7 @@
 #define BLOCK_BYTES (64 * 1024)
 #define WORK_PER_BYTE 4
 /* About as long as it takes to sum a block. */
-#define PATIENCE 256
+#define MAX_SPINS 256
 
 typedef struct
 {
@@ -31,6 +31,8 @@ typedef struct
   gsize n_blocks;
   Block *blocks;
   gboolean is_uncached;
+  guint n_threads;
+  GCancellable *cancellable;
   /* Blocks are drawn in order, so those before a thread's own are with threads that have begun. */
   atomic_size_t n_drawn;
 } ScanJob;
@@ -55,7 +57,7 @@ fetch_sum (const ScanJob *job, gsize block)
 {
   for (guint i = 1; !atomic_load_explicit (&job->blocks[block].is_posted, memory_order_acquire);
        i++)
-    if (i % PATIENCE != 0)
+    if (i % MAX_SPINS != 0)
       simd_relax ();
     else if (job->span.x != job->span.out)
       return sum_block (job, block);
@@ -70,7 +72,7 @@ fetch_sum (const ScanJob *job, gsize block)
 static const void *
 guess_next_block (const ScanJob *job, gsize block)
 {
-  gsize next = block + simd_pool_get_n_threads ();
+  gsize next = block + job->n_threads;
 
   if (!job->is_uncached || next + 1 >= job->n_blocks)
     return NULL;
@@ -87,8 +89,10 @@ scan_task (gsize task, guint thread, gpointer data)
   gsize n_added = 0;
   gsize block;
 
-  while ((block = atomic_fetch_add_explicit (&job->n_drawn, 1, memory_order_relaxed)) <
-         job->n_blocks)
+  /* A block that is drawn must be posted, since other threads may wait for it. */
+  while (!g_cancellable_is_cancelled (job->cancellable) &&
+         (block = atomic_fetch_add_explicit (&job->n_drawn, 1, memory_order_relaxed)) <
+             job->n_blocks)
     {
       job->blocks[block].sum = sum_block (job, block);
       atomic_store_explicit (&job->blocks[block].is_posted, TRUE, memory_order_release);
@@ -110,10 +114,18 @@ scan_large (const SimdType *type, SimdSpan span, gsize n, GError **error)
 {
   gsize block_length = BLOCK_BYTES / type->size;
   gsize n_blocks = (n - 1) / block_length + 1;
-  gsize n_shares = simd_split (n, WORK_PER_BYTE * type->size).n_shares;
+  gsize max_threads = simd_split (n, WORK_PER_BYTE * type->size).max_threads;
   g_autofree Block *blocks = g_try_new0 (Block, n_blocks);
   ScanJob job = {
-    type, span, n, block_length, n_blocks, blocks, 2 * n * type->size > simd_cache_size
+    type,
+    span,
+    n,
+    block_length,
+    n_blocks,
+    blocks,
+    2 * n * type->size > simd_cache_size,
+    simd_pool_count_allowed_threads (),
+    g_cancellable_get_current (),
   };
 
   if (blocks == NULL)
@@ -124,8 +136,8 @@ scan_large (const SimdType *type, SimdSpan span, gsize n, GError **error)
     }
 
   job.span.stream = simd_should_stream (&span, (guint64) 2 * n * type->size);
-  simd_pool_run (simd_pool_get_n_threads (), n_shares, scan_task, &job);
-  return TRUE;
+  simd_pool_run (job.n_threads, max_threads, scan_task, &job, job.cancellable);
+  return !g_cancellable_set_error_if_cancelled (job.cancellable, error);
 }
 
 static gboolean

@@ -22,7 +22,7 @@ typedef struct
   guint64 n;
   guint64 grain;
   gsize n_tasks;
-  gsize n_shares;
+  gsize max_threads;
 } SimdSplit;
 
 /* Whether @n items of @work each are best done at once by the caller. */
@@ -54,10 +54,18 @@ simd_split_get_end (const SimdSplit *self, gsize task)
   return MIN ((task + 1) * self->grain, self->n);
 }
 
-static inline void
-simd_split_run (const SimdSplit *self, CoheriqKernelsTaskFunc func, gpointer data)
+/* Fails if the call is cancelled, and some tasks may then not have run. One that can take longer
+ * than 0.1 s looks at @cancellable itself. */
+static inline gboolean
+simd_split_run (const SimdSplit *self,
+                CoheriqKernelsTaskFunc func,
+                gpointer data,
+                GCancellable *cancellable,
+                GError **error)
 {
-  simd_pool_run (self->n_tasks, self->n_shares, func, data);
+  simd_pool_run (self->n_tasks, self->max_threads, func, data, cancellable);
+
+  return !g_cancellable_set_error_if_cancelled (cancellable, error);
 }
 
 /* A compensated sum of the tasks' partial results. */

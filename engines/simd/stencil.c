@@ -58,7 +58,7 @@ simd_laplacian (CoheriqKernelsDomain *self,
                          simd_split (n, WORK_PER_BYTE * t->size) };
 
       job.span.stream = simd_should_stream (&span, (guint64) 2 * n * t->size);
-      simd_split_run (&job.split, stencil_task, &job);
+      return simd_split_run (&job.split, stencil_task, &job, g_cancellable_get_current (), error);
     }
 
   return TRUE;

@@ -1,5 +1,5 @@
 cpu_support_dep = declare_dependency(
-  link_with: static_library('cpu-support', 'support.c', dependencies: kernels_dep),
+  link_with: static_library('cpu-support', 'calls.c', 'support.c', dependencies: kernels_dep),
   dependencies: [kernels_dep, m_dep, threads_dep],
 )
 
@@ -13,25 +13,43 @@ if not is_sanitized
   test('memory-amount', memory_test, args: ['-r', '/amount'], env: amount_env, suite: 'cpu', kwargs: test_options)
 endif
 
+cancel_test = executable('test-cancel', 'test-cancel.c', dependencies: [cpu_support_dep, dl_dep], export_dynamic: true)
+foreach engine : ['reference', 'cpu']
+  if engine == 'reference' or engine in built_engines
+    env = test_env
+    env.set('COHERIQ_KERNELS_ENGINE', engine)
+    env.set('COHERIQ_NUM_THREADS', '2')
+    test('cancel-' + engine, cancel_test, env: env, suite: 'cpu', kwargs: test_options)
+  endif
+endforeach
+
+# Its argument is any engine's name. A sanitizer reserves more address space than any limit allows.
+address_space_test = executable('test-address-space', 'test-address-space.c', dependencies: cpu_support_dep)
+foreach engine : ['reference', 'simd', 'blas', 'fftw', 'cpu']
+  if not is_sanitized and (engine == 'reference' or engine in built_engines)
+    env = test_env
+    env.set('COHERIQ_NUM_THREADS', engine == 'cpu' ? '4' : '2')
+    suite = engine == 'cpu' ? 'cpu' : ['cpu', 'slow']
+    test('address-space-' + engine, address_space_test, args: engine, env: env, suite: suite, kwargs: test_options)
+  endif
+endforeach
+
 if 'simd' not in built_engines
   subdir_done()
 endif
 
 simd_tests = {}
-foreach name : ['edges', 'jobs', 'quota', 'ranges', 'workers']
+foreach name : ['edges', 'jobs', 'ranges', 'workers']
   simd_tests += {
     name: executable(
       'test-' + name,
       f'test-@name@.c',
-      include_directories: simd_include,
-      link_with: simd_common,
       dependencies: cpu_support_dep,
     ),
   }
 endforeach
 
 test('jobs', simd_tests['jobs'], env: test_env, suite: ['cpu', 'races'], kwargs: test_options)
-test('quota', simd_tests['quota'], env: test_env, suite: 'cpu', kwargs: test_options)
 test('workers', simd_tests['workers'], env: test_env, suite: 'cpu', kwargs: test_options)
 
 simd_env = test_env

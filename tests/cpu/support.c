@@ -110,3 +110,12 @@ assert_in_child (void (*test) (gpointer data), gpointer data)
   g_assert_cmpint (waitpid (child, &status, 0), ==, child);
   g_assert_cmpint (status, ==, 0);
 }
+
+gsize
+measure_address_space (void)
+{
+  g_autofree char *text = NULL;
+
+  MUST (g_file_get_contents ("/proc/self/statm", &text, NULL, CHECKED));
+  return g_ascii_strtoull (text, NULL, 10) * (gsize) sysconf (_SC_PAGESIZE);
+}

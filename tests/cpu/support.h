@@ -40,3 +40,6 @@ void assert_threads_meet (CoheriqKernelsScheduler *scheduler, guint n);
 
 /* Runs @test in a forked child, and asserts that it succeeds. */
 void assert_in_child (void (*test) (gpointer data), gpointer data);
+
+/* In bytes. */
+gsize measure_address_space (void);

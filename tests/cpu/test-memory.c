@@ -6,7 +6,6 @@
 
 #include <string.h>
 #include <sys/resource.h>
-#include <unistd.h>
 
 #define MEBIBYTE ((gsize) 1 << 20)
 
@@ -42,15 +41,6 @@ count_faults (void)
 
   getrusage (RUSAGE_SELF, &usage);
   return usage.ru_minflt;
-}
-
-static gsize
-measure_address_space (void)
-{
-  g_autofree char *text = NULL;
-
-  MUST (g_file_get_contents ("/proc/self/statm", &text, NULL, CHECKED));
-  return g_ascii_strtoull (text, NULL, 10) * (gsize) sysconf (_SC_PAGESIZE);
 }
 
 static void
@@ -97,6 +87,20 @@ test_bound (void)
   g_ptr_array_set_size (arrays, 0);
 
   g_assert_cmpuint (measure_address_space () - before, <=, 1024 * MEBIBYTE);
+}
+
+static void
+test_limit (void)
+{
+  gsize before;
+
+  g_object_unref (new_marked (4, 0, 0));
+  before = measure_address_space ();
+  g_assert_no_errno (
+      setrlimit (RLIMIT_AS, &(struct rlimit){ before + 400 * MEBIBYTE, before + 400 * MEBIBYTE }));
+
+  g_object_unref (new_marked (300 * MEBIBYTE, 0, 0));
+  g_assert_cmpuint (measure_address_space (), <, before + MEBIBYTE);
 }
 
 static gpointer
@@ -153,6 +157,7 @@ main (int argc, char **argv)
   add_isolated ("/amount/reuse", test_reuse);
   add_isolated ("/amount/peak", test_peak);
   add_isolated ("/amount/bound", test_bound);
+  add_isolated ("/amount/limit", test_limit);
   add_isolated ("/sharing/threads", test_threads);
   add_isolated ("/sharing/fork", test_fork);
 

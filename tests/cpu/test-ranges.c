@@ -121,6 +121,60 @@ test_potential (gconstpointer data)
                        2000);
 }
 
+/* Points in a line, 2^@exponent apart, whose weights make the total the same at any spacing. */
+static void
+assert_line_of_points (Dtype dtype, gsize n, int exponent)
+{
+  g_autofree double *values = g_new0 (double, 4 * n);
+  g_autoptr (Array) points = NULL;
+  g_autoptr (Array) weights = NULL;
+  double expected = 0;
+  double got = 0;
+
+  for (gsize i = 0; i < n; i++)
+    {
+      values[3 * i + 1] = ldexp (1.2345677614212036 * (double) (i + 1), exponent);
+      values[3 * n + i] = ldexp (1, exponent / 2);
+    }
+  if (dtype == FLOAT32)
+    for (gsize i = 0; i < 3 * n; i++)
+      values[i] = (float) values[i];
+
+  for (gsize i = 0; i < n; i++)
+    {
+      long double row = 0;
+
+      for (gsize j = 0; j < i; j++)
+        row += ldexp (1, exponent) / (values[3 * i + 1] - values[3 * j + 1]);
+      expected += (double) row;
+    }
+
+  points = new_array (dtype, n, 3, values);
+  weights = new_array (dtype, n, 1, values + 3 * n);
+
+  MUST (coheriq_kernels_potential (points, weights, &got, CHECKED));
+  g_assert_cmpfloat (fabs (got - expected), <=, 48 * epsilon (dtype) * expected);
+  MUST (coheriq_kernels_domain_potential (reference, points, weights, &got, CHECKED));
+  g_assert_cmpfloat (fabs (got - expected), <=, 48 * epsilon (dtype) * expected);
+}
+
+/* The squared distances overflow, underflow or lose digits, for all pairs or for some. */
+static void
+test_potential_far_and_near (gconstpointer data)
+{
+  Dtype dtype = GPOINTER_TO_UINT (data);
+  int edge = dtype == FLOAT32 ? 64 : 512;
+  static const gsize counts[] = { 2, 70, 260 };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (counts); i++)
+    for (int sign = -1; sign <= 1; sign += 2)
+      {
+        for (int exponent = edge - 8; exponent <= edge + 16; exponent += 2)
+          assert_line_of_points (dtype, counts[i], sign * exponent);
+        assert_line_of_points (dtype, counts[i], sign * (2 * edge - 16));
+      }
+}
+
 static void
 test_ball_hits (void)
 {
@@ -155,6 +209,10 @@ main (int argc, char **argv)
   g_test_add_data_func ("/ranges/log/float64", GUINT_TO_POINTER (FLOAT64), test_log);
   g_test_add_data_func ("/ranges/potential/float32", GUINT_TO_POINTER (FLOAT32), test_potential);
   g_test_add_data_func ("/ranges/potential/float64", GUINT_TO_POINTER (FLOAT64), test_potential);
+  g_test_add_data_func ("/ranges/far-and-near/float32", GUINT_TO_POINTER (FLOAT32),
+                        test_potential_far_and_near);
+  g_test_add_data_func ("/ranges/far-and-near/float64", GUINT_TO_POINTER (FLOAT64),
+                        test_potential_far_and_near);
   g_test_add_func ("/ranges/ball_hits", test_ball_hits);
 
   return g_test_run ();

@@ -4,8 +4,7 @@
 
 #include "support.h"
 
-#include "quota.h"
-
+#include <pthread.h>
 #include <sched.h>
 #include <signal.h>
 #include <string.h>
@@ -68,7 +67,7 @@ test_default (void)
 
   g_assert_no_errno (sched_getaffinity (0, sizeof allowed, &allowed));
   g_assert_cmpuint (coheriq_kernels_scheduler_get_n_threads (enable_simd (NULL)), ==,
-                    MIN ((guint) CPU_COUNT (&allowed), simd_read_cpu_quota ("/")));
+                    MIN ((guint) CPU_COUNT (&allowed), coheriq_count_usable_cpus ()));
 }
 
 static void
@@ -118,6 +117,81 @@ static void
 test_variable_beats_max_threads (void)
 {
   g_assert_cmpuint (count_threads_under_limit ("3"), ==, 3);
+}
+
+static void
+test_openmp_variable (void)
+{
+  static const char *const ones[] = { "1", "1,4", " 1 ", "01" };
+  static const char *const ignored[] = { "", "0", "-1", "many", "1.5", "100000", "1024", "\xff" };
+
+  g_unsetenv ("COHERIQ_NUM_THREADS");
+  for (gsize i = 0; i < G_N_ELEMENTS (ignored); i++)
+    {
+      g_setenv ("OMP_NUM_THREADS", ignored[i], TRUE);
+      g_assert_cmpuint (coheriq_kernels_count_threads (NULL), ==, coheriq_count_usable_cpus ());
+    }
+  for (gsize i = 0; i < G_N_ELEMENTS (ones); i++)
+    {
+      g_setenv ("OMP_NUM_THREADS", ones[i], TRUE);
+      g_assert_cmpuint (coheriq_kernels_count_threads (NULL), ==, 1);
+    }
+
+  g_assert_cmpuint (coheriq_kernels_scheduler_get_n_threads (enable_simd (NULL)), ==, 1);
+  assert_sum_works (1 << 20);
+  g_assert_cmpuint (count_workers (), ==, 0);
+}
+
+/* A limit that is set before the engine is enabled can still be lifted afterwards. */
+static void
+test_limit (void)
+{
+  CoheriqKernelsScheduler *scheduler;
+
+  g_unsetenv ("COHERIQ_NUM_THREADS");
+  coheriq_kernels_set_thread_limit (1);
+  g_assert_cmpuint (coheriq_kernels_get_thread_limit (), ==, 1);
+
+  scheduler = enable_simd (NULL);
+  assert_sum_works (1 << 20);
+  g_assert_cmpuint (count_workers (), ==, 0);
+
+  coheriq_kernels_set_thread_limit (0);
+  assert_threads_meet (scheduler, coheriq_count_usable_cpus ());
+}
+
+static void
+test_variable_beats_limits (void)
+{
+  CoheriqKernelsScheduler *scheduler;
+
+  g_setenv ("OMP_NUM_THREADS", "1", TRUE);
+  scheduler = enable_simd ("3");
+  coheriq_kernels_set_thread_limit (1);
+  assert_threads_meet (scheduler, 3);
+}
+
+/* No system has room for such a stack, so pthread_create () fails. */
+static void
+test_threads_cannot_start (void)
+{
+  CoheriqKernelsScheduler *scheduler = enable_simd ("3");
+  pthread_attr_t usual;
+  pthread_attr_t huge;
+
+  pthread_getattr_default_np (&usual);
+  pthread_attr_init (&huge);
+  pthread_attr_setstacksize (&huge, G_MAXSIZE / 8 * 7);
+  g_assert_cmpint (pthread_setattr_default_np (&huge), ==, 0);
+
+  assert_sum_works (1 << 20);
+  g_assert_cmpuint (count_workers (), ==, 0);
+
+  pthread_setattr_default_np (&usual);
+  assert_threads_meet (scheduler, 3);
+
+  pthread_attr_destroy (&usual);
+  pthread_attr_destroy (&huge);
 }
 
 static void
@@ -276,6 +350,7 @@ int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
+  g_unsetenv ("OMP_NUM_THREADS");
 
   add_isolated ("/workers/lazy", test_lazy);
   add_isolated ("/workers/one-thread", test_one_thread);
@@ -284,6 +359,10 @@ main (int argc, char **argv)
   add_isolated ("/workers/pinned-after", test_pinned_after);
   add_isolated ("/workers/max-threads", test_max_threads);
   add_isolated ("/workers/variable-beats-max-threads", test_variable_beats_max_threads);
+  add_isolated ("/workers/openmp-variable", test_openmp_variable);
+  add_isolated ("/workers/limit", test_limit);
+  add_isolated ("/workers/variable-beats-limits", test_variable_beats_limits);
+  add_isolated ("/workers/threads-cannot-start", test_threads_cannot_start);
   add_isolated ("/workers/bad-variables", test_bad_variables);
   add_isolated ("/workers/signals", test_signals);
   add_isolated ("/workers/idle-workers-sleep", test_idle_workers_sleep);

@@ -6,14 +6,16 @@
 #include "reference.h"
 
 GENERIC void
-gemv (Dtype t, const void *a, const void *x, void *out, gsize m, gsize n)
+gemv (Dtype t, const void *a, const void *x, void *out, gsize m, gsize n, Cancel *cancel)
 {
-  for (gsize i = 0; i < m; i++)
+  FOR_EACH (i, 0, m, cancel)
     {
       Number sum = { 0 };
 
-      for (gsize j = 0; j < n; j++)
+      FOR_EACH (j, 0, n, cancel)
         sum = add (sum, times (t, load (t, a, i * n + j), load (t, x, j)));
+      if (cancel != NULL && cancel->is_cancelled)
+        return;
       store (t, out, i, sum);
     }
 }
@@ -31,29 +33,39 @@ coheriq_kernels_reference_gemv (CoheriqKernelsDomain *self,
   if (!operands_map (&o, a, x, NULL, out, error))
     return FALSE;
 
-  SPECIALIZE (gemv, shape->dtype, o.in[0].data, o.in[1].data, o.out.data, shape->n_rows,
-              shape->n_columns);
-  return TRUE;
+  return RUN (shape_n_elements (shape), error, gemv, shape->dtype, o.in[0].data, o.in[1].data,
+              o.out.data, shape->n_rows, shape->n_columns);
 }
 
-/* Builds one row of the product at a time, so that both matrices are read in order. */
+/* Builds one row of the product at a time, so that both matrices are read in order. @row starts as
+ * zeros. */
 GENERIC void
-gemm (Dtype t, const void *a, const void *b, void *out, gsize m, gsize k, gsize n, Number *row)
+gemm (Dtype t,
+      const void *a,
+      const void *b,
+      void *out,
+      gsize m,
+      gsize k,
+      gsize n,
+      Number *row,
+      Cancel *cancel)
 {
-  for (gsize i = 0; i < m; i++)
+  FOR_EACH (i, 0, m, cancel)
     {
-      memset (row, 0, n * sizeof *row);
 
-      for (gsize l = 0; l < k; l++)
+      FOR_EACH (l, 0, k, cancel)
         {
           Number factor = load (t, a, i * k + l);
 
-          for (gsize j = 0; j < n; j++)
+          FOR_EACH (j, 0, n, cancel)
             row[j] = add (row[j], times (t, factor, load (t, b, l * n + j)));
         }
 
-      for (gsize j = 0; j < n; j++)
-        store (t, out, i * n + j, row[j]);
+      FOR_EACH (j, 0, n, cancel)
+        {
+          store (t, out, i * n + j, row[j]);
+          row[j] = (Number){ 0 };
+        }
     }
 }
 
@@ -72,7 +84,6 @@ coheriq_kernels_reference_gemm (CoheriqKernelsDomain *self,
   if (row == NULL || !operands_map (&o, a, b, NULL, out, error))
     return FALSE;
 
-  SPECIALIZE (gemm, shape->dtype, o.in[0].data, o.in[1].data, o.out.data, shape->n_rows,
-              shape->n_columns, n, row);
-  return TRUE;
+  return RUN ((guint64) shape_n_elements (shape) * n, error, gemm, shape->dtype, o.in[0].data,
+              o.in[1].data, o.out.data, shape->n_rows, shape->n_columns, n, row);
 }

@@ -2,6 +2,7 @@
 
 #include "config.h"
 
+#include "cancel.h"
 #include "philox.h"
 #include "reference.h"
 
@@ -9,7 +10,7 @@
 
 /* Four points share each block of random words. This counts the hits among those numbered from
  * @begin to before @end in their @group, and stops when all of them are outside. */
-static guint
+GENERIC guint
 count_group (guint64 group, guint begin, guint end, guint dims, guint64 seed)
 {
   guint64 squared[4] = { 0 };
@@ -33,6 +34,18 @@ count_group (guint64 group, guint begin, guint end, guint dims, guint64 seed)
   return inside;
 }
 
+GENERIC guint64
+count_hits (guint64 first, guint64 end, guint dims, guint64 seed, Cancel *cancel)
+{
+  guint64 hits = 0;
+
+  FOR_EACH (group, first / 4, (end + 3) / 4, cancel)
+    hits += count_group (group, (guint) (MAX (first, 4 * group) - 4 * group),
+                         (guint) MIN (end - 4 * group, 4), dims, seed);
+
+  return hits;
+}
+
 gboolean
 coheriq_kernels_reference_ball_hits (CoheriqKernelsDomain *self,
                                      guint64 first,
@@ -42,12 +55,9 @@ coheriq_kernels_reference_ball_hits (CoheriqKernelsDomain *self,
                                      guint64 *hits,
                                      GError **error)
 {
-  guint64 end = first + n;
+  Cancel cancel = cancel_begin (n);
 
-  *hits = 0;
-  for (guint64 start = first - first % 4; start < end; start += 4)
-    *hits += count_group (start / 4, (guint) (MAX (first, start) - start),
-                          (guint) MIN (end - start, 4), dims, seed);
-
-  return TRUE;
+  *hits = cancel.cancellable != NULL ? count_hits (first, first + n, dims, seed, &cancel)
+                                     : count_hits (first, first + n, dims, seed, NULL);
+  return cancel_end (&cancel, error);
 }

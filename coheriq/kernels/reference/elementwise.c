@@ -6,9 +6,9 @@
 #include "reference.h"
 
 GENERIC void
-axpb (Dtype t, double a, const void *x, double b, void *out, gsize n)
+axpb (Dtype t, double a, const void *x, double b, void *out, gsize n, Cancel *cancel)
 {
-  for (gsize i = 0; i < n; i++)
+  FOR_EACH (i, 0, n, cancel)
     store (t, out, i, add (scale (a, load (t, x, i)), (Number){ b, 0 }));
 }
 
@@ -26,14 +26,14 @@ coheriq_kernels_reference_axpb (CoheriqKernelsDomain *self,
   if (!operands_map (&o, x, NULL, NULL, out, error))
     return FALSE;
 
-  SPECIALIZE (axpb, shape->dtype, a, o.in[0].data, b, o.out.data, shape_n_elements (shape));
-  return TRUE;
+  return RUN (shape_n_elements (shape), error, axpb, shape->dtype, a, o.in[0].data, b, o.out.data,
+              shape_n_elements (shape));
 }
 
 GENERIC void
-axpy (Dtype t, double a, const void *x, void *y, gsize n)
+axpy (Dtype t, double a, const void *x, void *y, gsize n, Cancel *cancel)
 {
-  for (gsize i = 0; i < n; i++)
+  FOR_EACH (i, 0, n, cancel)
     store (t, y, i, add (scale (a, load (t, x, i)), load (t, y, i)));
 }
 
@@ -51,21 +51,27 @@ coheriq_kernels_reference_axpy (CoheriqKernelsDomain *self,
       !coheriq_kernels_array_map_all (y, COHERIQ_KERNELS_ACCESS_WRITE, &o.out, error))
     return FALSE;
 
-  SPECIALIZE (axpy, shape->dtype, a, o.in[0].data, o.out.data, shape_n_elements (shape));
-  return TRUE;
+  return RUN (shape_n_elements (shape), error, axpy, shape->dtype, a, o.in[0].data, o.out.data,
+              shape_n_elements (shape));
 }
 
 /* @y has @period elements, and repeats. */
 GENERIC void
-multiply (
-    Dtype t, const void *x, const void *y, gboolean y_is_real, void *out, gsize n, gsize period)
+multiply (Dtype t,
+          const void *x,
+          const void *y,
+          gboolean y_is_real,
+          void *out,
+          gsize n,
+          gsize period,
+          Cancel *cancel)
 {
-  for (gsize start = 0; start < n; start += period)
-    for (gsize j = 0; j < period; j++)
+  FOR_EACH (row, 0, n / period, cancel)
+    FOR_EACH (j, 0, period, cancel)
       {
-        Number value = load (t, x, start + j);
+        Number value = load (t, x, row * period + j);
 
-        store (t, out, start + j,
+        store (t, out, row * period + j,
                y_is_real ? scale (load_part (t, y, j), value) : times (t, value, load (t, y, j)));
       }
 }
@@ -84,15 +90,14 @@ coheriq_kernels_reference_multiply (CoheriqKernelsDomain *self,
   if (!operands_map (&o, x, y, NULL, out, error))
     return FALSE;
 
-  SPECIALIZE (multiply, shape->dtype, o.in[0].data, o.in[1].data, y_is_real, o.out.data,
-              shape_n_elements (shape), shape_n_elements (shape_of (y)));
-  return TRUE;
+  return RUN (shape_n_elements (shape), error, multiply, shape->dtype, o.in[0].data, o.in[1].data,
+              y_is_real, o.out.data, shape_n_elements (shape), shape_n_elements (shape_of (y)));
 }
 
 GENERIC void
-abs2 (Dtype t, const void *x, void *out, gsize n)
+abs2 (Dtype t, const void *x, void *out, gsize n, Cancel *cancel)
 {
-  for (gsize i = 0; i < n; i++)
+  FOR_EACH (i, 0, n, cancel)
     store_part (t, out, i, squared_magnitude (load (t, x, i)));
 }
 
@@ -108,8 +113,20 @@ coheriq_kernels_reference_abs2 (CoheriqKernelsDomain *self,
   if (!operands_map (&o, x, NULL, NULL, out, error))
     return FALSE;
 
-  SPECIALIZE (abs2, shape->dtype, o.in[0].data, o.out.data, shape_n_elements (shape));
-  return TRUE;
+  return RUN (shape_n_elements (shape), error, abs2, shape->dtype, o.in[0].data, o.out.data,
+              shape_n_elements (shape));
+}
+
+GENERIC void
+logarithm (Dtype t, const void *x, double floor, void *out, gsize n, Cancel *cancel)
+{
+  FOR_EACH (i, 0, n, cancel)
+    {
+      double value = load_part (t, x, i);
+
+      /* A NaN fails the comparison, and so stays. */
+      store_part (t, out, i, log (value < floor ? floor : value));
+    }
 }
 
 gboolean
@@ -119,19 +136,12 @@ coheriq_kernels_reference_log (CoheriqKernelsDomain *self,
                                CoheriqKernelsArray *out,
                                GError **error)
 {
-  const CoheriqKernelsShape shape = *shape_of (x);
+  const CoheriqKernelsShape *shape = shape_of (x);
   g_auto (Operands) o = { 0 };
 
   if (!operands_map (&o, x, NULL, NULL, out, error))
     return FALSE;
 
-  for (gsize i = 0; i < shape_n_elements (&shape); i++)
-    {
-      double value = load_part (shape.dtype, o.in[0].data, i);
-
-      /* A NaN fails the comparison, and so stays. */
-      store_part (shape.dtype, o.out.data, i, log (value < floor ? floor : value));
-    }
-
-  return TRUE;
+  return RUN (shape_n_elements (shape), error, logarithm, shape->dtype, o.in[0].data, floor,
+              o.out.data, shape_n_elements (shape));
 }

@@ -6,38 +6,63 @@
 #include "reference.h"
 #include "transform.h"
 
-/* Transforms each line of @x, and keeps as many terms as a line of @out has. The inverse is the
+/* A point of a transform takes about as long as this many iterations of other loops. */
+#define POINT_WORK 16
+
+/* Transforms each of the @n_lines of @x, and keeps its first @n_kept terms. The inverse is the
  * forward transform read backwards, over n. */
+GENERIC void
+transform_each (Dtype t,
+                const void *x,
+                gsize n_lines,
+                gboolean inverse,
+                Transform *transform,
+                void *out,
+                gsize n_kept,
+                Cancel *cancel)
+{
+  gsize n = transform->length;
+
+  FOR_EACH (line, 0, n_lines, cancel)
+    {
+      FOR_EACH (j, 0, n, cancel)
+        transform->data[j] = load (t, x, line * n + j);
+
+      transform_run (transform, cancel);
+
+      FOR_EACH (k, 0, n_kept, cancel)
+        {
+          Number term = inverse ? scale (1.0 / (double) n, transform->data[k > 0 ? n - k : 0])
+                                : transform->data[k];
+
+          store (dtype_complex (t), out, line * n_kept + k, term);
+        }
+    }
+}
+
+static gboolean
+prepare_transform (Transform *transform, gsize n, GError **error)
+{
+  Cancel cancel = cancel_begin ((guint64) n * POINT_WORK);
+
+  return transform_init (transform, n, cancel.cancellable != NULL ? &cancel : NULL, error) &&
+         cancel_end (&cancel, error);
+}
+
 static gboolean
 transform_lines (CoheriqKernelsArray *x, CoheriqKernelsArray *out, gboolean inverse, GError **error)
 {
-  const CoheriqKernelsShape from = *shape_of (x);
-  const CoheriqKernelsShape to = *shape_of (out);
-  gsize n = shape_line_length (&from);
-  gsize n_kept = shape_line_length (&to);
+  const CoheriqKernelsShape *shape = shape_of (x);
   g_auto (Transform) transform = { 0 };
   g_auto (Operands) o = { 0 };
 
-  if (!transform_init (&transform, n, error) || !operands_map (&o, x, NULL, NULL, out, error))
+  if (!prepare_transform (&transform, shape_line_length (shape), error) ||
+      !operands_map (&o, x, NULL, NULL, out, error))
     return FALSE;
 
-  for (gsize line = 0; line * n < shape_n_elements (&from); line++)
-    {
-      for (gsize j = 0; j < n; j++)
-        transform.data[j] = load (from.dtype, o.in[0].data, line * n + j);
-
-      transform_run (&transform);
-
-      for (gsize k = 0; k < n_kept; k++)
-        {
-          Number term = inverse ? scale (1.0 / (double) n, transform.data[k > 0 ? n - k : 0])
-                                : transform.data[k];
-
-          store (to.dtype, o.out.data, line * n_kept + k, term);
-        }
-    }
-
-  return TRUE;
+  return RUN ((guint64) shape_n_elements (shape) * POINT_WORK, error, transform_each, shape->dtype,
+              o.in[0].data, shape->n_dims == 2 ? shape->n_rows : 1, inverse, &transform, o.out.data,
+              shape_line_length (shape_of (out)));
 }
 
 gboolean
@@ -67,7 +92,8 @@ coheriq_kernels_reference_rfft (CoheriqKernelsDomain *self,
   return transform_lines (x, out, FALSE, error);
 }
 
-/* Turns one frame's @spectrum into its row of @out. @row is scratch space for that row. */
+/* Turns one frame's @spectrum into its row of @out. @row is scratch space for that row, and
+ * holds zeros before and after. */
 GENERIC void
 store_powers (Dtype t,
               const Number *spectrum,
@@ -76,23 +102,51 @@ store_powers (Dtype t,
               double *row,
               gsize n_columns,
               void *out,
-              gsize frame)
+              gsize frame,
+              Cancel *cancel)
 {
-  memset (row, 0, n_columns * sizeof *row);
 
-  for (gsize bin = 0; bin < n_bins; bin++)
+  FOR_EACH (bin, 0, n_bins, cancel)
     {
       double power = squared_magnitude (spectrum[bin]);
 
       if (bank == NULL)
         row[bin] = power;
       else
-        for (gsize band = 0; band < n_columns; band++)
+        FOR_EACH (band, 0, n_columns, cancel)
           row[band] += power * load_part (t, bank, bin * n_columns + band);
     }
 
-  for (gsize column = 0; column < n_columns; column++)
-    store_part (t, out, frame * n_columns + column, row[column]);
+  FOR_EACH (column, 0, n_columns, cancel)
+    {
+      store_part (t, out, frame * n_columns + column, row[column]);
+      row[column] = 0;
+    }
+}
+
+/* The inputs of @o are the signal, the window and the bank. */
+GENERIC void
+spectrogram (Dtype t,
+             const Operands *o,
+             gsize hop,
+             Transform *transform,
+             double *row,
+             CoheriqKernelsShape shape,
+             Cancel *cancel)
+{
+  gsize width = transform->length;
+
+  FOR_EACH (frame, 0, shape.n_rows, cancel)
+    {
+      FOR_EACH (j, 0, width, cancel)
+        transform->data[j] = (Number){
+          load_part (t, o->in[0].data, frame * hop + j) * load_part (t, o->in[1].data, j), 0
+        };
+
+      transform_run (transform, cancel);
+      store_powers (t, transform->data, width / 2 + 1, o->in[2].data, row, shape.n_columns,
+                    o->out.data, frame, cancel);
+    }
 }
 
 gboolean
@@ -110,21 +164,10 @@ coheriq_kernels_reference_spectrogram (CoheriqKernelsDomain *self,
   g_auto (Transform) transform = { 0 };
   g_auto (Operands) o = { 0 };
 
-  if (row == NULL || !transform_init (&transform, width, error) ||
+  if (row == NULL || !prepare_transform (&transform, width, error) ||
       !operands_map (&o, x, window, bank, out, error))
     return FALSE;
 
-  for (gsize frame = 0; frame < shape.n_rows; frame++)
-    {
-      for (gsize j = 0; j < width; j++)
-        transform.data[j] = (Number){ load_part (shape.dtype, o.in[0].data, frame * hop + j) *
-                                          load_part (shape.dtype, o.in[1].data, j),
-                                      0 };
-
-      transform_run (&transform);
-      SPECIALIZE (store_powers, shape.dtype, transform.data, width / 2 + 1, o.in[2].data, row,
-                  shape.n_columns, o.out.data, frame);
-    }
-
-  return TRUE;
+  return RUN ((guint64) shape.n_rows * width * (POINT_WORK + (bank != NULL ? shape.n_columns : 0)),
+              error, spectrogram, shape.dtype, &o, hop, &transform, row, shape);
 }

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "number.h"
+#include "cancel.h"
 
 /* The arrays of one call, mapped whole. */
 typedef struct

@@ -5,37 +5,40 @@
 #include "operands.h"
 #include "reference.h"
 
+#include <float.h>
+
 GENERIC double
-squared_distance (Dtype t, const void *points, gsize i, gsize j)
+distance (Dtype t, const void *points, gsize i, gsize j)
 {
-  double sum = 0;
+  double x = load_part (t, points, 3 * i) - load_part (t, points, 3 * j);
+  double y = load_part (t, points, 3 * i + 1) - load_part (t, points, 3 * j + 1);
+  double z = load_part (t, points, 3 * i + 2) - load_part (t, points, 3 * j + 2);
+  double squared = x * x + y * y + z * z;
 
-  for (gsize axis = 0; axis < 3; axis++)
-    {
-      double difference = load_part (t, points, 3 * i + axis) - load_part (t, points, 3 * j + axis);
+  /* The square of a distance in double precision may overflow or underflow where it does not. */
+  if (!dtype_is_single (t) && G_UNLIKELY (squared < DBL_MIN || squared > DBL_MAX))
+    return hypot (hypot (x, y), z);
 
-      sum += difference * difference;
-    }
-
-  return sum;
+  return sqrt (squared);
 }
 
-GENERIC double
-potential (Dtype t, const void *points, const void *weights, gsize n)
+GENERIC void
+potential (
+    Dtype t, const void *points, const void *weights, gsize n, double *result, Cancel *cancel)
 {
   Total total = { 0 };
 
-  for (gsize i = 0; i < n; i++)
-    for (gsize j = i + 1; j < n; j++)
+  FOR_EACH (i, 0, n, cancel)
+    FOR_EACH (j, i + 1, n, cancel)
       {
-        double squared = squared_distance (t, points, i, j);
+        double r = distance (t, points, i, j);
         double weight = weights != NULL ? load_part (t, weights, i) * load_part (t, weights, j) : 1;
 
-        if (squared != 0)
-          total_add (&total, (Number){ weight / sqrt (squared), 0 });
+        if (r != 0)
+          total_add (&total, (Number){ weight / r, 0 });
       }
 
-  return total_get (t, &total).re;
+  *result = total_get (t, &total).re;
 }
 
 gboolean
@@ -51,6 +54,6 @@ coheriq_kernels_reference_potential (CoheriqKernelsDomain *self,
   if (!operands_map (&o, points, weights, NULL, NULL, error))
     return FALSE;
 
-  *result = SPECIALIZE (potential, shape->dtype, o.in[0].data, o.in[1].data, shape->n_rows);
-  return TRUE;
+  return RUN ((guint64) shape->n_rows * shape->n_rows / 2, error, potential, shape->dtype,
+              o.in[0].data, o.in[1].data, shape->n_rows, result);
 }

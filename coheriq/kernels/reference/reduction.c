@@ -6,15 +6,16 @@
 #include "reference.h"
 
 /* Adds up @x, or its products with @y if that is given. */
-GENERIC Number
-sum (Dtype t, const void *x, const void *y, gsize n)
+GENERIC void
+sum (Dtype t, const void *x, const void *y, gsize n, double *real, double *imag, Cancel *cancel)
 {
   Total total = { 0 };
 
-  for (gsize i = 0; i < n; i++)
+  FOR_EACH (i, 0, n, cancel)
     total_add (&total, y != NULL ? times (t, load (t, x, i), load (t, y, i)) : load (t, x, i));
 
-  return total_get (t, &total);
+  *real = total_get (t, &total).re;
+  *imag = total_get (t, &total).im;
 }
 
 gboolean
@@ -27,15 +28,12 @@ coheriq_kernels_reference_dot (CoheriqKernelsDomain *self,
 {
   const CoheriqKernelsShape *shape = shape_of (x);
   g_auto (Operands) o = { 0 };
-  Number result;
 
   if (!operands_map (&o, x, y, NULL, NULL, error))
     return FALSE;
 
-  result = SPECIALIZE (sum, shape->dtype, o.in[0].data, o.in[1].data, shape_n_elements (shape));
-  *real = result.re;
-  *imag = result.im;
-  return TRUE;
+  return RUN (shape_n_elements (shape), error, sum, shape->dtype, o.in[0].data, o.in[1].data,
+              shape_n_elements (shape), real, imag);
 }
 
 gboolean
@@ -45,21 +43,24 @@ coheriq_kernels_reference_sum (
   return coheriq_kernels_reference_dot (self, x, NULL, real, imag, error);
 }
 
-GENERIC double
-largest (Dtype t, const void *x, gsize n)
+GENERIC void
+largest (Dtype t, const void *x, gsize n, double *result, Cancel *cancel)
 {
   double best = -INFINITY;
 
-  for (gsize i = 0; i < n; i++)
+  FOR_EACH (i, 0, n, cancel)
     {
       double value = load_part (t, x, i);
 
       if (isnan (value))
-        return value;
+        {
+          *result = value;
+          return;
+        }
       best = MAX (best, value);
     }
 
-  return best;
+  *result = best;
 }
 
 gboolean
@@ -74,6 +75,6 @@ coheriq_kernels_reference_max (CoheriqKernelsDomain *self,
   if (!operands_map (&o, x, NULL, NULL, NULL, error))
     return FALSE;
 
-  *result = SPECIALIZE (largest, shape->dtype, o.in[0].data, shape_n_elements (shape));
-  return TRUE;
+  return RUN (shape_n_elements (shape), error, largest, shape->dtype, o.in[0].data,
+              shape_n_elements (shape), result);
 }

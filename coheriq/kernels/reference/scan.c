@@ -6,11 +6,11 @@
 #include "reference.h"
 
 GENERIC void
-cumsum (Dtype t, const void *x, void *out, gsize n)
+cumsum (Dtype t, const void *x, void *out, gsize n, Cancel *cancel)
 {
   Total total = { 0 };
 
-  for (gsize i = 0; i < n; i++)
+  FOR_EACH (i, 0, n, cancel)
     {
       total_add (&total, load (t, x, i));
       store (t, out, i, total_get (t, &total));
@@ -29,6 +29,6 @@ coheriq_kernels_reference_cumsum (CoheriqKernelsDomain *self,
   if (!operands_map (&o, x, NULL, NULL, out, error))
     return FALSE;
 
-  SPECIALIZE (cumsum, shape->dtype, o.in[0].data, o.out.data, shape_n_elements (shape));
-  return TRUE;
+  return RUN (shape_n_elements (shape), error, cumsum, shape->dtype, o.in[0].data, o.out.data,
+              shape_n_elements (shape));
 }

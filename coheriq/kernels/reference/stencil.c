@@ -16,10 +16,16 @@ second_difference (Dtype t, const void *x, gsize at, gsize i, gsize n, gsize str
 }
 
 GENERIC void
-laplacian (Dtype t, const void *x, double a, double b, void *out, CoheriqKernelsShape shape)
+laplacian (Dtype t,
+           const void *x,
+           double a,
+           double b,
+           void *out,
+           CoheriqKernelsShape shape,
+           Cancel *cancel)
 {
-  for (gsize i = 0; i < shape.n_rows; i++)
-    for (gsize j = 0; j < shape.n_columns; j++)
+  FOR_EACH (i, 0, shape.n_rows, cancel)
+    FOR_EACH (j, 0, shape.n_columns, cancel)
       {
         gsize at = i * shape.n_columns + j;
         Number curvature = second_difference (t, x, at, i, shape.n_rows, shape.n_columns);
@@ -44,6 +50,6 @@ coheriq_kernels_reference_laplacian (CoheriqKernelsDomain *self,
   if (!operands_map (&o, x, NULL, NULL, out, error))
     return FALSE;
 
-  SPECIALIZE (laplacian, shape->dtype, o.in[0].data, a, b, o.out.data, *shape);
-  return TRUE;
+  return RUN (shape_n_elements (shape), error, laplacian, shape->dtype, o.in[0].data, a, b,
+              o.out.data, *shape);
 }

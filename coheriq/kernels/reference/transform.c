@@ -34,10 +34,12 @@ root_of_unity (gsize k, gsize n)
   return root;
 }
 
-static void
-reverse_index_bits (Number *data, gsize n)
+GENERIC void
+reverse_index_bits (Number *data, gsize n, Cancel *cancel)
 {
-  for (gsize i = 1, reversed = 0; i < n; i++)
+  gsize reversed = 0;
+
+  FOR_EACH (i, 1, n, cancel)
     {
       gsize bit = n / 2;
 
@@ -55,17 +57,18 @@ reverse_index_bits (Number *data, gsize n)
     }
 }
 
-static void
-run_butterflies (const Transform *self, Number *data)
+GENERIC void
+butterflies (const Transform *self, Number *data, Cancel *cancel)
 {
   gsize n = self->padded;
 
-  reverse_index_bits (data, n);
+  reverse_index_bits (data, n, cancel);
 
   for (gsize half = 1, step = n / 2; half < n; half *= 2, step /= 2)
-    for (gsize start = 0; start < n; start += 2 * half)
-      for (gsize k = 0; k < half; k++)
+    FOR_EACH (group, 0, step, cancel)
+      FOR_EACH (k, 0, half, cancel)
         {
+          gsize start = 2 * half * group;
           Number even = data[start + k];
           Number odd = product (data[start + half + k], self->roots[k * step]);
 
@@ -75,24 +78,35 @@ run_butterflies (const Transform *self, Number *data)
 }
 
 static void
-prepare_chirp (Transform *self)
+run_butterflies (const Transform *self, Number *data, Cancel *cancel)
+{
+  if (cancel != NULL)
+    butterflies (self, data, cancel);
+  else
+    butterflies (self, data, NULL);
+}
+
+static void
+prepare_chirp (Transform *self, Cancel *cancel)
 {
   gsize n = self->length;
+  gsize square = 0;
 
   /* The squares are kept modulo 2n, where they stay exact. */
-  for (gsize k = 0, square = 0; k < n; square = (square + 2 * k + 1) % (2 * n), k++)
+  FOR_EACH (k, 0, n, cancel)
     {
       self->chirp[k] = root_of_unity (square, 2 * n);
       self->filter[k] = scale (1.0 / (double) self->padded, conjugate (self->chirp[k]));
       if (k > 0)
         self->filter[self->padded - k] = self->filter[k];
+      square = (square + 2 * k + 1) % (2 * n);
     }
 
-  run_butterflies (self, self->filter);
+  run_butterflies (self, self->filter, cancel);
 }
 
 gboolean
-transform_init (Transform *self, gsize length, GError **error)
+transform_init (Transform *self, gsize length, Cancel *cancel, GError **error)
 {
   gboolean is_power_of_two = (length & (length - 1)) == 0;
   gsize padded = is_power_of_two ? length : (gsize) 1 << g_bit_storage (2 * length - 2);
@@ -104,40 +118,40 @@ transform_init (Transform *self, gsize length, GError **error)
     return FALSE;
 
   self->roots = self->data + padded;
-  for (gsize k = 0; k < padded / 2; k++)
+  FOR_EACH (k, 0, padded / 2, cancel)
     self->roots[k] = root_of_unity (k, padded);
 
   if (!is_power_of_two)
     {
       self->filter = self->roots + padded / 2;
       self->chirp = self->filter + padded;
-      prepare_chirp (self);
+      prepare_chirp (self, cancel);
     }
 
   return TRUE;
 }
 
 void
-transform_run (Transform *self)
+transform_run (Transform *self, Cancel *cancel)
 {
   Number *data = self->data;
 
   if (self->chirp == NULL)
     {
-      run_butterflies (self, data);
+      run_butterflies (self, data, cancel);
       return;
     }
 
-  for (gsize k = 0; k < self->padded; k++)
+  FOR_EACH (k, 0, self->padded, cancel)
     data[k] = k < self->length ? product (data[k], self->chirp[k]) : (Number){ 0 };
-  run_butterflies (self, data);
+  run_butterflies (self, data, cancel);
 
   /* Conjugating before and after turns the forward transform into the inverse. */
-  for (gsize k = 0; k < self->padded; k++)
+  FOR_EACH (k, 0, self->padded, cancel)
     data[k] = conjugate (product (data[k], self->filter[k]));
-  run_butterflies (self, data);
+  run_butterflies (self, data, cancel);
 
-  for (gsize k = 0; k < self->length; k++)
+  FOR_EACH (k, 0, self->length, cancel)
     data[k] = product (conjugate (data[k]), self->chirp[k]);
 }
 

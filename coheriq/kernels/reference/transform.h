@@ -2,10 +2,10 @@
 
 #pragma once
 
-#include "number.h"
+#include "cancel.h"
 
 /* A discrete Fourier transform of one length. Fill the first `length` elements of `data`, run it,
- * and read them back. */
+ * and read them back. `cancel` may be NULL. */
 typedef struct
 {
   gsize length;
@@ -20,9 +20,9 @@ typedef struct
   Number *filter;
 } Transform;
 
-gboolean transform_init (Transform *self, gsize length, GError **error);
+gboolean transform_init (Transform *self, gsize length, Cancel *cancel, GError **error);
 
-void transform_run (Transform *self);
+void transform_run (Transform *self, Cancel *cancel);
 
 void transform_clear (Transform *self);
 

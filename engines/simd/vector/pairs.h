@@ -5,7 +5,8 @@
 /* A tile of points, at most 4 KiB an axis, stays in the first cache while each point of the task
  * visits it. 1/r is the processor's estimate, refined to 3ε. That gives no finite sum for points
  * that coincide or are out of its range, and such a visit is done again with a root and a division.
- * A visit adds at most 64 terms in a row and joins a compensated total: the error is below 48ε. */
+ * Pairs whose squared distance overflows or underflows are taken one by one, without squaring.
+ * A visit adds at most 64 terms in a row and joins a compensated total: the error is below 52ε. */
 
 #include "common.h"
 
@@ -13,13 +14,17 @@
 #define PAIRS_STEP ((size_t) PAIRS_VECTORS * LANES)
 #define PAIRS_TILE ((SIMD_WIDTH > 32 ? 16 : 32) * PAIRS_STEP)
 
+#define MIN_SQUARE BY_PRECISION (FLT_MIN, DBL_MIN)
+#define MAX_SQUARE BY_PRECISION (FLT_MAX, DBL_MAX)
+
+/* One point, in every lane, and the points that it visits. */
 typedef struct
 {
   Vector position[3];
   Vector weight;
   const Real *axes[3];
   const Real *weights;
-} Visitor;
+} Point;
 
 static void
 transpose_points (const SimdPoints *points, const void *rows, size_t n)
@@ -33,7 +38,7 @@ transpose_points (const SimdPoints *points, const void *rows, size_t n)
 }
 
 INLINE Vector
-squared_distances (const Visitor *v, size_t j, size_t count)
+squared_distances (const Point *v, size_t j, size_t count)
 {
   Vector x = v->position[0] - load_first (v->axes[0] + j, count);
   Vector y = v->position[1] - load_first (v->axes[1] + j, count);
@@ -42,17 +47,18 @@ squared_distances (const Visitor *v, size_t j, size_t count)
   return multiply_add (x, x, multiply_add (y, y, z * z));
 }
 
-/* What to multiply @estimate by to get ROOT_SCALE/√@squared. */
+/* What to multiply @estimate by to get ROOT_SCALE/√@squared. The estimate is squared first, so that
+ * it overflows where @squared is too small to have kept its digits. */
 #define ROOT_SCALE BY_PRECISION (2, 1)
 
 INLINE Vector
 root_correction (Vector squared, Vector estimate)
 {
 #if SIMD_PRECISION == 32
-  return multiply_add (-(squared * estimate), estimate, splat (3));
+  return multiply_add (-(estimate * estimate), squared, splat (3));
 #else
   /* The series of 1/√(1 − e). */
-  Vector e = multiply_add (-(squared * estimate), estimate, splat (1));
+  Vector e = multiply_add (-(estimate * estimate), squared, splat (1));
   Vector series = multiply_add (e, splat (35.0 / 128), splat (5.0 / 16));
 
   series = multiply_add (e, series, splat (3.0 / 8));
@@ -62,7 +68,7 @@ root_correction (Vector squared, Vector estimate)
 }
 
 INLINE void
-measure_step (const Visitor *v, size_t j, Vector squared[PAIRS_VECTORS])
+measure_step (const Point *v, size_t j, Vector squared[PAIRS_VECTORS])
 {
 #pragma GCC unroll 4
   for (size_t k = 0; k < PAIRS_VECTORS; k++)
@@ -72,7 +78,7 @@ measure_step (const Visitor *v, size_t j, Vector squared[PAIRS_VECTORS])
 /* The run is a whole number of steps. Each finds the distances for the next, so that the two long
  * chains of operations overlap. */
 INLINE Vector
-visit_quickly (const Visitor *v, size_t begin, size_t end, bool is_weighted)
+visit_quickly (const Point *v, size_t begin, size_t end, bool is_weighted)
 {
   Vector sums[PAIRS_VECTORS] = { 0 };
   Vector squared[PAIRS_VECTORS];
@@ -104,33 +110,79 @@ visit_quickly (const Visitor *v, size_t begin, size_t end, bool is_weighted)
   return choose (farthest > FLT_MAX, splat (NAN), sums[0] * (v->weight / ROOT_SCALE));
 }
 
-INLINE Vector
-exact_terms (const Visitor *v, size_t j, size_t count)
+INLINE Ints
+is_out_of_range (Vector squared)
 {
-  Vector squared = squared_distances (v, j, count);
-  Vector weight = v->weights != NULL ? v->weight * load_first (v->weights + j, count) : v->weight;
-
-  return keep ((squared != 0) & first_lanes (count), weight / square_root (squared));
+  return (squared < MIN_SQUARE) | (squared > MAX_SQUARE);
 }
 
-INLINE Vector
-visit_exactly (const Visitor *v, size_t begin, size_t end)
+/* The pairs that visit_exactly () leaves out. */
+__attribute__ ((noinline, cold)) static Real
+visit_out_of_range (const Point *v, size_t begin, size_t end)
 {
-  Vector sums[2] = { 0 };
+  long double sum = 0;
 
   for (size_t j = begin; j < end; j += LANES)
     {
-      Vector sum = sums[0] + exact_terms (v, j, least (end - j, LANES));
+      size_t count = least (end - j, LANES);
+      Ints is_apart = { 0 };
+      Ints is_wanted;
 
+      for (size_t axis = 0; axis < 3; axis++)
+        is_apart |= v->position[axis] != load_first (v->axes[axis] + j, count);
+
+      is_wanted =
+          is_apart & first_lanes (count) & is_out_of_range (squared_distances (v, j, count));
+      if (!any (is_wanted))
+        continue;
+
+      for (size_t i = 0; i < count; i++)
+        if (is_wanted[i])
+          {
+            double r = 0;
+
+            for (size_t axis = 0; axis < 3; axis++)
+              r = hypot (r, (double) v->position[axis][0] - v->axes[axis][j + i]);
+            sum += (double) v->weight[0] * (v->weights != NULL ? v->weights[j + i] : 1) / r;
+          }
+    }
+
+  return (Real) sum;
+}
+
+INLINE Vector
+visit_exactly (const Point *v, size_t begin, size_t end)
+{
+  Vector sums[2] = { 0 };
+  Ints is_left_out = { 0 };
+
+  for (size_t j = begin; j < end; j += LANES)
+    {
+      size_t count = least (end - j, LANES);
+      Vector squared = squared_distances (v, j, count);
+      Vector weight =
+          v->weights != NULL ? v->weight * load_first (v->weights + j, count) : v->weight;
+      Ints is_odd = is_out_of_range (squared) & first_lanes (count);
+      Vector sum = sums[0] + keep (is_odd ^ first_lanes (count), weight / square_root (squared));
+
+      is_left_out |= is_odd;
       sums[0] = sums[1];
       sums[1] = sum;
+    }
+
+  if (any (is_left_out))
+    {
+      /* A copy, so that the point itself can stay in registers. */
+      Point copy = *v;
+
+      sums[0] += (Vector){ visit_out_of_range (&copy, begin, end) };
     }
 
   return sums[0] + sums[1];
 }
 
 INLINE Vector
-visit (const Visitor *v, size_t begin, size_t end)
+visit (const Point *v, size_t begin, size_t end)
 {
   size_t even_end = end - (end - begin) % PAIRS_STEP;
   Vector sum;
@@ -146,15 +198,15 @@ visit (const Visitor *v, size_t begin, size_t end)
 }
 
 static double
-potential (const SimdPoints *points, size_t begin, size_t end)
+potential (const SimdPoints *points, size_t begin, size_t end, size_t first, size_t last)
 {
-  Visitor v = { .weights = points->weights };
+  Point v = { .weights = points->weights };
   Total total = { 0 };
 
   for (size_t axis = 0; axis < 3; axis++)
     v.axes[axis] = (const Real *) points->axes + axis * points->stride;
 
-  for (size_t tile = 0; tile < end; tile += PAIRS_TILE)
+  for (size_t tile = first; tile < last; tile += PAIRS_TILE)
     for (size_t i = begin > tile ? begin : tile + 1; i < end; i++)
       {
 #pragma GCC unroll 3

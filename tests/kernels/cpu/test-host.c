@@ -8,6 +8,7 @@
 #include <complex.h>
 #include <fftw3.h>
 #include <math.h>
+#include <pthread.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -213,6 +214,45 @@ test_host_fftw (void)
   g_assert_cmpint (fftwf_planner_nthreads (), ==, 1);
 }
 
+/* More than OpenBLAS has buffers for, with products long enough to be preempted in. */
+#define N_CALLERS 250
+#define CALLER_ROWS 2048
+
+static pthread_barrier_t all_ready;
+
+static gpointer
+multiply_with_others (gpointer data)
+{
+  const Ones *factors = data;
+  g_auto (Ones) out = ones_new (COHERIQ_KERNELS_DTYPE_FLOAT32, CALLER_ROWS, 64);
+  g_autoptr (CoheriqKernelsArray) result = NULL;
+
+  pthread_barrier_wait (&all_ready);
+  result = coheriq_kernels_gemm (factors[0].array, factors[1].array, out.array, NULL);
+
+  g_assert_nonnull (result);
+  g_assert_cmpfloat (out.data[CALLER_ROWS * 64 - 1], ==, 2048);
+  return NULL;
+}
+
+static void
+test_many_callers (void)
+{
+  Ones factors[] = { ones_new (COHERIQ_KERNELS_DTYPE_FLOAT32, CALLER_ROWS, 2048),
+                     ones_new (COHERIQ_KERNELS_DTYPE_FLOAT32, 2048, 64) };
+  GThread *callers[N_CALLERS];
+
+  pthread_barrier_init (&all_ready, NULL, N_CALLERS);
+  for (gsize i = 0; i < N_CALLERS; i++)
+    callers[i] = g_thread_new ("caller", multiply_with_others, factors);
+  for (gsize i = 0; i < N_CALLERS; i++)
+    g_thread_join (callers[i]);
+
+  pthread_barrier_destroy (&all_ready);
+  ones_clear (&factors[0]);
+  ones_clear (&factors[1]);
+}
+
 static void
 fork_and_work (const Work *work)
 {
@@ -272,6 +312,10 @@ main (int argc, char **argv)
 #ifndef __SANITIZE_ADDRESS__
   g_test_add_func ("/host/fork-while-busy", test_fork_while_busy);
 #endif
+
+  /* Last, since a fork is slow in a process with so many buffers. */
+  if (is_private)
+    g_test_add_func ("/host/many-callers", test_many_callers);
 
   return g_test_run ();
 }

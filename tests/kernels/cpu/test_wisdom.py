@@ -105,3 +105,12 @@ def test_a_pipe_is_not_read_and_tuning_replaces_it(run, tmp_path, wisdom):
 def test_a_cache_that_cannot_be_written_is_reported(run, tmp_path):
     (tmp_path / "coheriq").touch()
     assert "could not be stored" in run(tmp_path, COHERIQ_TUNE="1")
+
+
+def test_a_relative_cache_folder_is_ignored(run, tmp_path, monkeypatch):
+    (tmp_path / "work").mkdir()
+    monkeypatch.chdir(tmp_path / "work")
+
+    assert "Measuring" in run("cache", COHERIQ_TUNE="1", HOME=str(tmp_path))
+    assert os.listdir() == []
+    assert len(list(tmp_path.glob(".cache/coheriq/fftw-*.wisdom"))) == 1

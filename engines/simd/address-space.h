@@ -4,6 +4,6 @@
 
 #include <glib.h>
 
-#define SIMD_NO_QUOTA G_MAXUINT
+gsize address_space_get_free (void);
 
-guint simd_read_cpu_quota (const char *root);
+gsize address_space_get_stack_size (void);

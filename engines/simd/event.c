@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "bell.h"
+#include "event.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -8,40 +8,40 @@
 
 enum
 {
-  QUIET,
-  RUNG,
+  CLEAR,
+  SIGNALLED,
   ASLEEP,
 };
 
 void
-simd_bell_init (SimdBell *self)
+simd_event_init (SimdEvent *self)
 {
-  atomic_init (&self->state, QUIET);
+  atomic_init (&self->state, CLEAR);
   sem_init (&self->sleep, 0, 0);
 }
 
 void
-simd_bell_ring (SimdBell *self)
+simd_event_signal (SimdEvent *self)
 {
-  if (atomic_exchange (&self->state, RUNG) == ASLEEP)
+  if (atomic_exchange (&self->state, SIGNALLED) == ASLEEP)
     sem_post (&self->sleep);
 }
 
 static gboolean
-watch (SimdBell *self)
+spin (SimdEvent *self)
 {
-  gint64 deadline = g_get_monotonic_time () + SIMD_WATCH_MICROSECONDS;
+  gint64 deadline = g_get_monotonic_time () + SIMD_SPIN_MICROSECONDS;
 
   do
     {
       for (int i = 0; i < 256; i++)
         {
-          if (atomic_load_explicit (&self->state, memory_order_relaxed) == RUNG)
+          if (atomic_load_explicit (&self->state, memory_order_relaxed) == SIGNALLED)
             return TRUE;
           simd_relax ();
         }
 
-      /* The thread that will ring may be waiting for this very CPU. */
+      /* The thread that will signal may be waiting for this very CPU. */
       sched_yield ();
     }
   while (g_get_monotonic_time () < deadline);
@@ -50,11 +50,11 @@ watch (SimdBell *self)
 }
 
 void
-simd_bell_wait (SimdBell *self)
+simd_event_wait (SimdEvent *self)
 {
-  int quiet = QUIET;
+  int expected = CLEAR;
 
-  if (!watch (self) && atomic_compare_exchange_strong (&self->state, &quiet, ASLEEP))
+  if (!spin (self) && atomic_compare_exchange_strong (&self->state, &expected, ASLEEP))
     {
       int cancel_state;
 
@@ -65,5 +65,5 @@ simd_bell_wait (SimdBell *self)
       pthread_setcancelstate (cancel_state, NULL);
     }
 
-  atomic_exchange (&self->state, QUIET);
+  atomic_exchange (&self->state, CLEAR);
 }

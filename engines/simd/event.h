@@ -7,21 +7,21 @@
 #include <stdatomic.h>
 
 /* Long enough to span the gap between two kernels of a loop, and about what a few wake-ups cost. */
-#define SIMD_WATCH_MICROSECONDS 100
+#define SIMD_SPIN_MICROSECONDS 100
 
-/* Wakes one thread, which watches it for a moment and then sleeps. Any thread may ring it; rings
+/* Wakes one thread, which spins for a moment and then sleeps. Any thread may signal it; signals
  * that come before a wait ends count as one. */
 typedef struct
 {
   atomic_int state;
   sem_t sleep;
-} SimdBell;
+} SimdEvent;
 
-void simd_bell_init (SimdBell *self);
+void simd_event_init (SimdEvent *self);
 
-void simd_bell_ring (SimdBell *self);
+void simd_event_signal (SimdEvent *self);
 
-void simd_bell_wait (SimdBell *self);
+void simd_event_wait (SimdEvent *self);
 
 /* Tells the processor that this thread is only waiting. */
 static inline void
