@@ -5,6 +5,7 @@
 #include <coheriq/coheriq.h>
 #include <dlfcn.h>
 #include <glib/gi18n-lib.h>
+#include <sys/mman.h>
 
 /* The loader is never closed: drivers leave threads and exit handlers behind. */
 PFN_vkGetInstanceProcAddr
@@ -39,6 +40,8 @@ vulkan_result_to_string (VkResult result)
       return _ ("too many objects");
     case VK_ERROR_DEVICE_LOST:
       return _ ("the device was lost");
+    case VK_INCOMPLETE:
+      return _ ("the driver dropped queued work, as it does when it resets the GPU");
     case VK_ERROR_INITIALIZATION_FAILED:
       return _ ("no driver could start");
     case VK_ERROR_INCOMPATIBLE_DRIVER:
@@ -51,4 +54,15 @@ vulkan_result_to_string (VkResult result)
     default:
       return _ ("the driver failed");
     }
+}
+
+/* Tells whether the process could map @size more bytes, which `ulimit -v` may forbid. Drivers and
+ * their compilers abort when some of their own allocations fail, so we ask before we call them. */
+gboolean
+vulkan_has_address_space (gsize size)
+{
+  void *trial =
+      mmap (NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+
+  return trial != MAP_FAILED && munmap (trial, size) == 0;
 }

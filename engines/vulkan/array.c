@@ -89,7 +89,7 @@ upload_mappings (CoheriqVulkanArray *self, VulkanSpan rows, GError **error)
       const Mapping *mapping = link->data;
 
       if (mapping->access != COHERIQ_KERNELS_ACCESS_READ && view_of (mapping, rows).size > 0 &&
-          !vulkan_queue_copy (self->device, mapping->rows, mapping->view, error))
+          !vulkan_copy (self->device, mapping->rows, mapping->view, NULL, error))
         return FALSE;
     }
 
@@ -118,13 +118,13 @@ open_view (CoheriqVulkanArray *self, Mapping *mapping, GError **error)
     return vulkan_queue_wait_for (device, mapping->view.chunk, mapping->access, error);
 
   mapping->view.offset = 0;
-  mapping->view.chunk = vulkan_memory_take (device, VULKAN_HEAP_HOST, mapping->rows.size, error);
+  mapping->view.chunk = vulkan_queue_allocate (device, VULKAN_HEAP_HOST, mapping->rows.size, error);
   if (mapping->view.chunk == NULL)
     return FALSE;
 
   if ((mapping->access == COHERIQ_KERNELS_ACCESS_OVERWRITE ||
        (upload_mappings (self, mapping->rows, error) &&
-        vulkan_queue_copy (device, mapping->view, mapping->rows, error))) &&
+        vulkan_copy (device, mapping->view, mapping->rows, NULL, error))) &&
       vulkan_queue_wait_for (device, mapping->view.chunk, mapping->access, error))
     return TRUE;
 
@@ -173,7 +173,7 @@ close_view (CoheriqVulkanArray *self, const Mapping *mapping)
   g_autoptr (GError) error = NULL;
   gboolean is_shared = FALSE;
 
-  if (was_written && !vulkan_queue_copy (self->device, mapping->rows, mapping->view, &error))
+  if (was_written && !vulkan_copy (self->device, mapping->rows, mapping->view, NULL, &error))
     poison_locked (self, error);
 
   for (GSList *link = self->mappings; link != NULL; link = link->next)
@@ -272,7 +272,8 @@ vulkan_array_new (
   VulkanChunk *chunk = NULL;
   CoheriqVulkanArray *self;
 
-  if (size > 0 && (chunk = vulkan_memory_take (device, VULKAN_HEAP_DEVICE, size, &error)) == NULL)
+  if (size > 0 &&
+      (chunk = vulkan_queue_allocate (device, VULKAN_HEAP_DEVICE, size, &error)) == NULL)
     {
       g_debug ("An array lives on the host: %s", error->message);
       return NULL;
@@ -307,7 +308,7 @@ vulkan_array_end_use (CoheriqVulkanArray *self, gboolean was_written, GError **e
     {
       const Mapping *mapping = link->data;
 
-      if (!vulkan_queue_copy (self->device, mapping->view, mapping->rows, error))
+      if (!vulkan_copy (self->device, mapping->view, mapping->rows, NULL, error))
         return FALSE;
     }
 

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "queue.h"
+#include "commands.h"
 
 #define VULKAN_TYPE_ARRAY (vulkan_array_get_type ())
 

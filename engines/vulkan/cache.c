@@ -6,19 +6,19 @@
 #include "cache.h"
 
 #include <glib/gstdio.h>
-#include <sys/auxv.h>
 
 #define DIGEST_LENGTH 64
 #define MAX_FILE_SIZE (64 << 20)
 
-/* A setuid program has none, since the folder comes from the environment. */
+/* Returns NULL if the user has no cache folder. */
 static char *
 get_path (VulkanDevice *device)
 {
   const VkPhysicalDeviceProperties *properties = &device->hardware->properties;
   g_autoptr (GString) name = g_string_new (NULL);
+  g_autofree char *folder = coheriq_get_cache_folder ();
 
-  if (getauxval (AT_SECURE) != 0)
+  if (folder == NULL)
     return NULL;
 
   g_string_printf (name, "%04x-%04x-", properties->vendorID, properties->deviceID);
@@ -26,7 +26,7 @@ get_path (VulkanDevice *device)
     g_string_append_printf (name, "%02x", properties->pipelineCacheUUID[i]);
   g_string_append (name, ".pipelines");
 
-  return g_build_filename (g_get_user_cache_dir (), "coheriq", "vulkan", name->str, NULL);
+  return g_build_filename (folder, "vulkan", name->str, NULL);
 }
 
 static char *
@@ -92,9 +92,9 @@ vulkan_cache_save (VulkanDevice *device, VulkanCache *cache)
       size == cache->saved_size)
     return;
 
-  file = g_malloc (DIGEST_LENGTH + size);
-  if (device->vk.GetPipelineCacheData (device->handle, cache->handle, &size,
-                                       file + DIGEST_LENGTH) != VK_SUCCESS)
+  file = g_try_malloc (DIGEST_LENGTH + size);
+  if (file == NULL || device->vk.GetPipelineCacheData (device->handle, cache->handle, &size,
+                                                       file + DIGEST_LENGTH) != VK_SUCCESS)
     return;
 
   cache->saved_size = size;

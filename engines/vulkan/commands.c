@@ -1,165 +1,87 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The recording of dispatches and transfers. */
+/* Dispatches and transfers, as commands for the queue. */
 
-#include "queue-private.h"
+#include "commands.h"
 
-G_STATIC_ASSERT (offsetof (VulkanArguments, doubles) == 64);
-
-static gboolean
-bind_spans (VulkanDevice *device,
-            VulkanBatch *batch,
-            const VulkanSpan *spans,
-            guint n_spans,
-            VulkanArguments *arguments,
-            GError **error)
+VulkanCommand
+vulkan_command_for_dispatch (VulkanPipeline *pipeline, const VulkanDispatch *dispatch)
 {
-  const VkDescriptorSetAllocateInfo info = {
-    .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-    .descriptorPool = batch->descriptor_pool,
-    .descriptorSetCount = 1,
-    .pSetLayouts = &device->pipelines->set_layout,
+  VulkanCommand command = {
+    .kind = VULKAN_COMMAND_DISPATCH,
+    .n_written = dispatch->writes_second ? 2 : 1,
+    .pipeline = pipeline->handle,
+    .n_units = dispatch->n_groups,
+    .pace = &pipeline->pace,
   };
-  VkDescriptorBufferInfo buffers[VULKAN_N_BINDINGS];
-  VkWriteDescriptorSet writes[VULKAN_N_BINDINGS];
-  VkDescriptorSet set;
+  gsize n_bytes = 0;
 
-  if (!vulkan_succeeded (device->vk.AllocateDescriptorSets (device->handle, &info, &set), error))
-    return FALSE;
-
-  /* A binding that this variant of the shader never reads must be valid all the same. */
-  for (guint32 i = 0; i < VULKAN_N_BINDINGS; i++)
+  for (guint i = 0; i < VULKAN_N_BINDINGS && dispatch->spans[i].chunk != NULL; i++)
     {
-      const VulkanSpan *span = &spans[MIN (i, n_spans - 1)];
-      guint32 lead = arguments->lead[i] = span->offset % VULKAN_ALIGNMENT;
-
-      /* Shaders may take the last vector whole, for which a chunk has room. */
-      buffers[i] =
-          (VkDescriptorBufferInfo){ span->chunk->buffer, span->chunk->offset + span->offset - lead,
-                                    vulkan_round_up (lead + span->size, 4 * sizeof (double)) };
-      g_assert (buffers[i].range <= device->range);
-
-      writes[i] = (VkWriteDescriptorSet){ .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                                          .dstSet = set,
-                                          .dstBinding = i,
-                                          .descriptorCount = 1,
-                                          .descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
-                                          .pBufferInfo = &buffers[i] };
+      command.spans[command.n_spans++] = dispatch->spans[i];
+      n_bytes += dispatch->spans[i].size;
     }
 
-  device->vk.UpdateDescriptorSets (device->handle, VULKAN_N_BINDINGS, writes, 0, NULL);
-  device->vk.CmdBindDescriptorSets (batch->commands, VK_PIPELINE_BIND_POINT_COMPUTE,
-                                    device->pipelines->layout, 0, 1, &set, 0, NULL);
-  return TRUE;
-}
+  command.unit_work = dispatch->group_work > 0 ? (double) dispatch->group_work
+                                               : (double) n_bytes / (double) dispatch->n_groups;
 
-static gboolean
-record_groups (VulkanDevice *device,
-               VulkanPipeline *pipeline,
-               const VulkanDispatch *dispatch,
-               guint32 first_group,
-               guint32 n_groups,
-               GError **error)
-{
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&device->lock);
-  VulkanArguments arguments = { .first_group = first_group };
-  VulkanBatch *batch;
-  guint n_spans = 1;
-
-  while (n_spans < VULKAN_N_BINDINGS && dispatch->spans[n_spans].chunk != NULL)
-    n_spans++;
-
-  batch = vulkan_queue_begin_command (device, dispatch->spans, n_spans,
-                                      dispatch->writes_second ? 2 : 1, error);
-  if (batch == NULL || !bind_spans (device, batch, dispatch->spans, n_spans, &arguments, error))
-    return FALSE;
-
-  memcpy (arguments.words, dispatch->words, sizeof arguments.words);
+  memcpy (command.arguments.words, dispatch->words, sizeof dispatch->words);
   for (int i = 0; i < VULKAN_N_NUMBERS; i++)
     if (pipeline->variant.is_double)
-      arguments.doubles[i] = dispatch->numbers[i];
+      command.arguments.doubles[i] = dispatch->numbers[i];
     else
-      arguments.singles[i] = (float) dispatch->numbers[i];
+      command.arguments.singles[i] = (float) dispatch->numbers[i];
 
-  device->vk.CmdBindPipeline (batch->commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline->handle);
-  device->vk.CmdPushConstants (batch->commands, device->pipelines->layout,
-                               VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof arguments, &arguments);
-  device->vk.CmdDispatch (batch->commands, n_groups, 1, 1);
+  return command;
+}
 
-  return vulkan_queue_end_command (device, dispatch->is_slow, error);
+VulkanCommand
+vulkan_command_for_clearing (VulkanSpan span)
+{
+  return (VulkanCommand){
+    .kind = VULKAN_COMMAND_CLEAR,
+    .spans = { span },
+    .n_spans = 1,
+    .n_written = 1,
+    .n_units = vulkan_divide_up (span.size, VULKAN_PAGE_SIZE),
+    .unit_work = (double) MIN (span.size, VULKAN_PAGE_SIZE),
+  };
 }
 
 /* A software driver compiles on a thread of its own, when a pipeline first runs, and crashes if the
- * process exits meanwhile. Running no workgroups gets that over with. */
-static gboolean
-warm_up (VulkanDevice *device,
-         VulkanPipeline *pipeline,
-         const VulkanDispatch *dispatch,
-         GError **error)
+ * process exits meanwhile. Running none of @command's workgroups gets that over with. */
+gboolean
+vulkan_warm_up (VulkanDevice *device,
+                VulkanPipeline *pipeline,
+                VulkanCommand command,
+                GError **error)
 {
   if (!vulkan_hardware_is_software (device->hardware) || g_atomic_int_get (&pipeline->has_run))
     return TRUE;
 
-  if (!record_groups (device, pipeline, dispatch, 0, 0, error) ||
-      !vulkan_queue_finish (device, error))
+  command.n_units = 0;
+  if (!vulkan_queue_add (device, &command, NULL, error) || !vulkan_queue_finish (device, error))
     return FALSE;
 
   g_atomic_int_set (&pipeline->has_run, TRUE);
   return TRUE;
 }
 
-/* Each span must fit in a binding. A grid that is too large for the device is split. */
+/* Queues a copy of all of @from. @call_time is as for vulkan_queue_add(). */
 gboolean
-vulkan_queue_dispatch (VulkanDevice *device,
-                       VulkanPipeline *pipeline,
-                       const VulkanDispatch *dispatch,
-                       GError **error)
+vulkan_copy (
+    VulkanDevice *device, VulkanSpan to, VulkanSpan from, double *call_time, GError **error)
 {
-  if (!warm_up (device, pipeline, dispatch, error))
-    return FALSE;
+  VulkanCommand command = {
+    .kind = VULKAN_COMMAND_COPY,
+    .spans = { to, from },
+    .n_spans = 2,
+    .n_written = 1,
+    .n_units = vulkan_divide_up (from.size, VULKAN_PAGE_SIZE),
+    .unit_work = (double) MIN (from.size, VULKAN_PAGE_SIZE),
+  };
 
-  for (gsize first = 0; first < dispatch->n_groups; first += device->max_groups)
-    {
-      guint32 n_groups = (guint32) MIN (dispatch->n_groups - first, device->max_groups);
+  vulkan_count_transfer (device, to.chunk->data != NULL, from.size);
 
-      if (!record_groups (device, pipeline, dispatch, (guint32) first, n_groups, error))
-        return FALSE;
-
-      vulkan_count (&device->stats.dispatches);
-    }
-
-  return TRUE;
-}
-
-/* Copies all of @from. */
-gboolean
-vulkan_queue_copy (VulkanDevice *device, VulkanSpan to, VulkanSpan from, GError **error)
-{
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&device->lock);
-  const VkBufferCopy region = { from.chunk->offset + from.offset, to.chunk->offset + to.offset,
-                                from.size };
-  VulkanBatch *batch = vulkan_queue_begin_command (device, (VulkanSpan[]){ to, from }, 2, 1, error);
-
-  if (batch == NULL)
-    return FALSE;
-
-  device->vk.CmdCopyBuffer (batch->commands, from.chunk->buffer, to.chunk->buffer, 1, &region);
-  vulkan_count (to.chunk->data != NULL ? &device->stats.downloads : &device->stats.uploads);
-
-  return vulkan_queue_end_command (device, FALSE, error);
-}
-
-gboolean
-vulkan_queue_clear (VulkanDevice *device, VulkanSpan span, GError **error)
-{
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&device->lock);
-  VulkanBatch *batch = vulkan_queue_begin_command (device, &span, 1, 1, error);
-
-  if (batch == NULL)
-    return FALSE;
-
-  device->vk.CmdFillBuffer (batch->commands, span.chunk->buffer, span.chunk->offset + span.offset,
-                            span.size, 0);
-
-  return vulkan_queue_end_command (device, FALSE, error);
+  return vulkan_queue_add (device, &command, call_time, error);
 }

@@ -1,169 +1,138 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Opening a device, and the ways in which it ends: loss, a fork, and the process's exit. */
+/* A device's handle, its limits, and the checks that it may still be used. */
 
 #include "device.h"
 
-#include "memory.h"
-#include "pipelines.h"
-#include "queue.h"
-
 #include <glib/gi18n-lib.h>
-#include <pthread.h>
-#include <stdlib.h>
 
 /* Shaders index in 32 bits. */
 #define MAX_RANGE ((gsize) 1 << 31)
 
-/* A process activates the engine once, so it has one device at most. */
-static VulkanDevice *open_device;
+/* The most shared memory that a shader takes for each of its threads. */
+#define SHARED_PER_THREAD 64
 
-static void
-on_fork_in_child (void)
-{
-  if (open_device != NULL)
-    g_atomic_int_set (&open_device->is_forked, TRUE);
-}
-
-static void
-print_stats (const VulkanStats *stats)
-{
-  g_printerr ("coheriq-vulkan: dispatches=%" G_GUINT64_FORMAT " submissions=%" G_GUINT64_FORMAT
-              " uploads=%" G_GUINT64_FORMAT " downloads=%" G_GUINT64_FORMAT
-              " allocations=%" G_GUINT64_FORMAT " pipelines=%" G_GUINT64_FORMAT "\n",
-              stats->dispatches, stats->submissions, stats->uploads, stats->downloads,
-              stats->allocations, stats->pipelines);
-}
-
-/* Drivers crash if they are called after their own exit handlers, which run after this one. So we
- * destroy nothing, wait for other threads to leave the driver, and keep them out. */
-static void
-on_exit_of_process (void)
-{
-  VulkanDevice *self = open_device;
-
-  if (self == NULL || g_atomic_int_get (&self->is_forked))
-    return;
-
-  g_atomic_int_set (&self->is_exiting, TRUE);
-  vulkan_pipelines_settle (self);
-  vulkan_queue_settle (self);
-
-  if (self->options->stats)
-    print_stats (&self->stats);
-}
+#define SLICE_MICROSECONDS 100000
 
 static VkResult
-open_handle (VulkanDevice *self, VulkanInstance *instance)
+open_handle (VulkanDevice *self)
 {
+  const VulkanHardware *hardware = self->hardware;
   const float priority = 1;
   const VkDeviceQueueCreateInfo queue = {
     .sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
-    .queueFamilyIndex = self->hardware->queue_family,
+    .queueFamilyIndex = hardware->queue_family,
     .queueCount = 1,
     .pQueuePriorities = &priority,
   };
-  const VkPhysicalDeviceFeatures features = { .shaderFloat64 = self->hardware->has_float64 };
-  const VkPhysicalDeviceVulkan12Features features_1_2 = {
+  const VkPhysicalDeviceFeatures features = { .shaderFloat64 = hardware->has_float64 };
+  VkPhysicalDeviceVulkan12Features features_1_2 = {
     .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
     .timelineSemaphore = VK_TRUE,
   };
-  const VkDeviceCreateInfo info = {
+  VkPhysicalDeviceSubgroupSizeControlFeatures subgroups = {
+    .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES,
+    .computeFullSubgroups = VK_TRUE,
+  };
+  VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR statistics = {
+    .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR,
+    .pipelineExecutableInfo = VK_TRUE,
+  };
+  const char *extensions[3];
+  VkDeviceCreateInfo info = {
     .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
     .pNext = &features_1_2,
     .queueCreateInfoCount = 1,
     .pQueueCreateInfos = &queue,
+    .ppEnabledExtensionNames = extensions,
     .pEnabledFeatures = &features,
   };
   VkDevice handle;
-  VkResult result = instance->vk.CreateDevice (self->hardware->handle, &info, NULL, &handle);
+  VkResult result;
 
+  if (self->has_subgroups)
+    features_1_2.pNext = &subgroups;
+  if (self->has_subgroups && hardware->properties.apiVersion < VK_API_VERSION_1_3)
+    extensions[info.enabledExtensionCount++] = VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME;
+  if (hardware->has_memory_budget)
+    extensions[info.enabledExtensionCount++] = VK_EXT_MEMORY_BUDGET_EXTENSION_NAME;
+  if (hardware->has_statistics)
+    {
+      extensions[info.enabledExtensionCount++] =
+          VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME;
+      statistics.pNext = &features_1_2;
+      info.pNext = &statistics;
+    }
+
+  result = self->instance->vk.CreateDevice (hardware->handle, &info, NULL, &handle);
   if (result != VK_SUCCESS)
     return result;
 
   self->handle = handle;
 #define LOAD(name) \
-  self->vk.name = (PFN_vk##name) instance->vk.GetDeviceProcAddr (handle, "vk" #name);
+  self->vk.name = (PFN_vk##name) self->instance->vk.GetDeviceProcAddr (handle, "vk" #name);
   VULKAN_DEVICE_FUNCTIONS (LOAD)
 
   return VK_SUCCESS;
 }
 
-static void
-read_limits (VulkanDevice *self)
+/* The shaders take every subgroup to be full, which a driver promises only when it is asked to. */
+static gboolean
+can_use_subgroups (const VulkanDevice *self)
 {
   const VkSubgroupFeatureFlags needed =
       VK_SUBGROUP_FEATURE_ARITHMETIC_BIT | VK_SUBGROUP_FEATURE_SHUFFLE_BIT;
+  const VkPhysicalDeviceVulkan11Properties *properties = &self->hardware->properties_1_1;
+
+  return self->hardware->has_full_subgroups && properties->subgroupSize <= self->threads &&
+         (properties->subgroupSupportedOperations & needed) == needed;
+}
+
+static void
+read_limits (VulkanDevice *self)
+{
   const VkPhysicalDeviceLimits *limits = &self->hardware->properties.limits;
   const VulkanOptions *options = self->options;
   gsize range = vulkan_lower (MIN (limits->maxStorageBufferRange, MAX_RANGE), options->range);
+  gsize threads = MIN (limits->maxComputeWorkGroupInvocations, limits->maxComputeWorkGroupSize[0]);
 
   self->range = (gsize) 1 << vulkan_log2 (range);
   self->max_groups = (guint32) vulkan_lower (limits->maxComputeWorkGroupCount[0], options->groups);
   self->shared_size = vulkan_lower (limits->maxComputeSharedMemorySize, options->shared);
-  self->has_subgroups =
-      !options->no_subgroups &&
-      (self->hardware->properties_1_1.subgroupSupportedOperations & needed) == needed;
+  self->slice = 1000.0 * (double) (options->slice != 0 ? options->slice : SLICE_MICROSECONDS);
+
+  threads = MIN (threads, MAX (self->shared_size / SHARED_PER_THREAD, VULKAN_THREADS));
+  threads = MIN (threads, options->threads != 0 ? options->threads : VULKAN_THREADS);
+  self->threads = (gsize) 1 << vulkan_log2 (threads);
+  self->has_subgroups = !options->no_subgroups && can_use_subgroups (self);
 
   /* A processor has too few registers for a GPU's tiles, and takes seconds to compile them. */
   self->prefers_small_tiles = vulkan_hardware_is_software (self->hardware) && !options->discrete;
 }
 
-VulkanDevice *
-vulkan_device_new (VulkanInstance *instance, guint index, GError **error)
+/* @self is all zeros. It must be closed even if this fails. */
+VkResult
+vulkan_device_open (VulkanDevice *self, const VulkanInstance *instance, guint index)
 {
-  static gsize has_handlers;
-  g_autoptr (VulkanDevice) self = g_new0 (VulkanDevice, 1);
-  VkResult result;
-
   g_mutex_init (&self->lock);
+  self->instance = instance;
   self->options = &instance->options;
   self->hardware = &g_array_index (instance->hardware, VulkanHardware, index);
   read_limits (self);
-  g_debug ("Vulkan opens %s, with subgroups of %u", self->hardware->properties.deviceName,
-           self->hardware->properties_1_1.subgroupSize);
+  g_debug ("Vulkan opens %s, with workgroups of %zu and subgroups of %u",
+           self->hardware->properties.deviceName, self->threads,
+           self->has_subgroups ? self->hardware->properties_1_1.subgroupSize : 1);
 
-  if ((result = open_handle (self, instance)) != VK_SUCCESS ||
-      (result = vulkan_memory_open (self)) != VK_SUCCESS ||
-      (result = vulkan_pipelines_open (self)) != VK_SUCCESS ||
-      (result = vulkan_queue_open (self)) != VK_SUCCESS)
-    {
-      g_autofree char *name = g_utf8_make_valid (self->hardware->properties.deviceName, -1);
-
-      g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_UNAVAILABLE,
-                   _ ("Vulkan is unavailable: “%s” could not be opened: %s"), name,
-                   vulkan_result_to_string (result));
-      return NULL;
-    }
-
-  if (g_once_init_enter (&has_handlers))
-    {
-      pthread_atfork (NULL, NULL, on_fork_in_child);
-      atexit (on_exit_of_process);
-      g_once_init_leave (&has_handlers, TRUE);
-    }
-
-  open_device = self;
-  return g_steal_pointer (&self);
+  return open_handle (self);
 }
 
 void
-vulkan_device_free (VulkanDevice *self)
+vulkan_device_close (VulkanDevice *self)
 {
-  if (open_device == self)
-    open_device = NULL;
-
-  if (self->queue != NULL)
-    vulkan_queue_close (self);
-  if (self->pipelines != NULL)
-    vulkan_pipelines_close (self);
-  if (self->memory != NULL)
-    vulkan_memory_close (self);
   if (self->handle != VK_NULL_HANDLE)
     self->vk.DestroyDevice (self->handle, NULL);
 
   g_mutex_clear (&self->lock);
-  g_free (self);
 }
 
 /* Tells whether this process may use the device. It comes before any lock, since in a forked child

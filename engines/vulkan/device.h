@@ -23,9 +23,11 @@ typedef struct
   guint64 pipelines;
 } VulkanStats;
 
-/* An open device. Whatever takes one is thread-safe, but for freeing it. */
+/* An open device. Whatever takes one is thread-safe, but for closing it. */
 typedef struct
 {
+  CoheriqEngine *engine;
+  const VulkanInstance *instance;
   const VulkanOptions *options;
   const VulkanHardware *hardware;
   VulkanDeviceApi vk;
@@ -34,6 +36,8 @@ typedef struct
   gsize range; /* the most bytes in a binding; a power of two */
   guint32 max_groups;
   gsize shared_size;
+  gsize threads; /* of a workgroup, in the shaders that take any power of two */
+  double slice;  /* the nanoseconds that a submission should take at most */
   gboolean has_subgroups;
   gboolean prefers_small_tiles;
 
@@ -42,6 +46,7 @@ typedef struct
   VulkanMemory *memory;
   VulkanQueue *queue;
   VulkanPipelines *pipelines;
+  guint64 n_done; /* the batches that are known to have run */
   VulkanStats stats;
 
   /* Atomic. Once one is set, the driver is not called again. */
@@ -50,8 +55,8 @@ typedef struct
   gboolean is_exiting;
 } VulkanDevice;
 
-VulkanDevice *vulkan_device_new (VulkanInstance *instance, guint index, GError **error);
-void vulkan_device_free (VulkanDevice *self);
+VkResult vulkan_device_open (VulkanDevice *self, const VulkanInstance *instance, guint index);
+void vulkan_device_close (VulkanDevice *self);
 
 gboolean vulkan_device_check_process (VulkanDevice *self, GError **error);
 gboolean vulkan_device_check (VulkanDevice *self, GError **error);
@@ -68,6 +73,14 @@ static inline void
 vulkan_count (guint64 *statistic)
 {
   __atomic_fetch_add (statistic, 1, __ATOMIC_RELAXED);
+}
+
+/* Counts a copy between the host and the device, for `stats` and for whoever watches the calls. */
+static inline void
+vulkan_count_transfer (VulkanDevice *self, gboolean is_to_host, gsize size)
+{
+  vulkan_count (is_to_host ? &self->stats.downloads : &self->stats.uploads);
+  coheriq_engine_count_transfer (self->engine, is_to_host ? 0 : size, is_to_host ? size : 0);
 }
 
 static inline gsize
@@ -88,5 +101,3 @@ vulkan_log2 (gsize n)
 {
   return g_bit_storage (n) - 1;
 }
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (VulkanDevice, vulkan_device_free)

@@ -5,8 +5,11 @@
 #include "kernels.h"
 #include "tally.h"
 
-#define POINTS_PER_GROUP ((gsize) 64 * VULKAN_THREADS)
+#define POINTS_PER_THREAD 64
 #define MAX_GROUPS ((gsize) 1 << 14)
+
+/* Hardly a point needs more than eight coordinates, and each is a quarter of a block of Philox. */
+#define WORK_PER_POINT(dims) ((gsize) 16 * MIN (dims, 8))
 
 static gboolean
 vulkan_ball_hits (CoheriqKernelsDomain *self,
@@ -21,11 +24,12 @@ vulkan_ball_hits (CoheriqKernelsDomain *self,
   guint64 end = first + n;
   VulkanTally tally;
   VulkanJob job;
-  gsize piece;
+  gsize per_group, piece;
 
-  vulkan_job_begin (&job, self, NULL);
-  piece = MIN (vulkan_tally_get_max_groups (&job), MAX_GROUPS) * POINTS_PER_GROUP;
-  tally = vulkan_tally_begin (&job, FALSE, (end - base - 1) / POINTS_PER_GROUP + 1);
+  vulkan_job_begin (&job, NULL);
+  per_group = POINTS_PER_THREAD * job.device->threads;
+  piece = MIN (vulkan_tally_get_max_groups (&job), MAX_GROUPS) * per_group;
+  tally = vulkan_tally_begin (&job, FALSE, (end - base - 1) / per_group + 1);
 
   for (; base < end && vulkan_job_is_well (&job); base += piece)
     {
@@ -34,8 +38,8 @@ vulkan_ball_hits (CoheriqKernelsDomain *self,
         .shader = VULKAN_SHADER_BALL,
         .words = { (guint32) (base / 4), base / 4 >> 32, MAX (first, base) - base, n_points, dims,
                    (guint32) seed, seed >> 32 },
-        .n_groups = vulkan_divide_up (n_points, POINTS_PER_GROUP),
-        .is_slow = n_points == piece,
+        .n_groups = vulkan_divide_up (n_points, per_group),
+        .group_work = MIN (n_points, per_group) * WORK_PER_POINT (dims),
       };
 
       vulkan_tally_dispatch (&tally, &dispatch);

@@ -4,8 +4,8 @@
 
 #include "kernels.h"
 
-#define MAP_VECTORS_PER_GROUP (2 * VULKAN_THREADS)
-#define BROADCAST_ELEMENTS_PER_GROUP (4 * VULKAN_THREADS)
+#define MAP_VECTORS_PER_THREAD 2
+#define BROADCAST_ELEMENTS_PER_THREAD 4
 
 typedef enum
 {
@@ -37,7 +37,7 @@ is_complex (CoheriqKernelsArray *array)
 }
 
 static gboolean
-run_map (CoheriqKernelsDomain *self, const Map *map, GError **error)
+run_map (const Map *map, GError **error)
 {
   gsize y_ratio = map->operation == SCALE_COMPLEX ? 2 : 1;
   gsize out_ratio = map->operation == ABS2_COMPLEX ? 2 : 1;
@@ -45,7 +45,7 @@ run_map (CoheriqKernelsDomain *self, const Map *map, GError **error)
   VulkanJob job;
   gsize total;
 
-  vulkan_job_begin (&job, self, map->x);
+  vulkan_job_begin (&job, map->x);
   x = vulkan_job_read (&job, map->x);
   y = vulkan_job_read (&job, map->y);
   out = vulkan_job_write (&job, map->out);
@@ -64,7 +64,7 @@ run_map (CoheriqKernelsDomain *self, const Map *map, GError **error)
                    vulkan_job_span (&job, y, first / y_ratio, n / y_ratio) },
         .words = { n_vectors },
         .numbers = { map->a, map->b, job.parts == 1 ? map->b : 0 },
-        .n_groups = vulkan_divide_up (n_vectors, MAP_VECTORS_PER_GROUP),
+        .n_groups = vulkan_divide_up (n_vectors, MAP_VECTORS_PER_THREAD * job.device->threads),
       };
 
       vulkan_job_dispatch (&job, &dispatch);
@@ -73,9 +73,27 @@ run_map (CoheriqKernelsDomain *self, const Map *map, GError **error)
   return vulkan_job_end (&job, error);
 }
 
+/* Multiplies each row of @x by the row @y. A span's parts are the real numbers in its elements. */
+void
+vulkan_multiply_rows (
+    VulkanJob *job, VulkanSpan out, VulkanSpan x, gsize x_parts, VulkanSpan y, gsize y_parts)
+{
+  const gsize n = x.size / (x_parts * job->real_size);
+  const gsize period = y.size / (y_parts * job->real_size);
+  const VulkanDispatch dispatch = {
+    .shader = VULKAN_SHADER_BROADCAST,
+    .constants = { x_parts == 2, y_parts == 2 },
+    .spans = { out, x, y },
+    .words = { n, period, job->device->threads % period },
+    .n_groups = vulkan_divide_up (n, BROADCAST_ELEMENTS_PER_THREAD * job->device->threads),
+  };
+
+  vulkan_job_dispatch (job, &dispatch);
+}
+
 /* A block is whole rows, or a part of one row that is too long for a binding. */
 static gboolean
-run_broadcast (CoheriqKernelsDomain *self, const Map *map, GError **error)
+run_broadcast (const Map *map, GError **error)
 {
   gsize n_rows = coheriq_kernels_array_get_n_rows (map->x);
   gsize n_columns = coheriq_kernels_array_get_n_columns (map->x);
@@ -84,7 +102,7 @@ run_broadcast (CoheriqKernelsDomain *self, const Map *map, GError **error)
   VulkanChunk *x, *y, *out;
   VulkanJob job;
 
-  vulkan_job_begin (&job, self, map->x);
+  vulkan_job_begin (&job, map->x);
   x = vulkan_job_read (&job, map->x);
   y = vulkan_job_read (&job, map->y);
   out = vulkan_job_write (&job, map->out);
@@ -97,19 +115,12 @@ run_broadcast (CoheriqKernelsDomain *self, const Map *map, GError **error)
     for (gsize left = 0; left < n_columns; left += max_columns)
       {
         const gsize period = MIN (n_columns - left, max_columns);
-        const gsize n = MIN (n_rows - top, max_rows) * period;
+        const gsize n = MIN (n_rows - top, max_rows) * period * job.parts;
         const gsize first = top * stride + left * job.parts;
-        const VulkanDispatch dispatch = {
-          .shader = VULKAN_SHADER_BROADCAST,
-          .constants = { job.parts == 2, y_parts == 2 },
-          .spans = { vulkan_job_span (&job, out, first, n * job.parts),
-                     vulkan_job_span (&job, x, first, n * job.parts),
-                     vulkan_job_span (&job, y, left * y_parts, period * y_parts) },
-          .words = { n, period, VULKAN_THREADS % period },
-          .n_groups = vulkan_divide_up (n, BROADCAST_ELEMENTS_PER_GROUP),
-        };
 
-        vulkan_job_dispatch (&job, &dispatch);
+        vulkan_multiply_rows (&job, vulkan_job_span (&job, out, first, n),
+                              vulkan_job_span (&job, x, first, n), job.parts,
+                              vulkan_job_span (&job, y, left * y_parts, period * y_parts), y_parts);
       }
 
   return vulkan_job_end (&job, error);
@@ -123,7 +134,7 @@ vulkan_axpb (CoheriqKernelsDomain *self,
              CoheriqKernelsArray *out,
              GError **error)
 {
-  return run_map (self, &(Map){ AXPB, x, NULL, out, a, b }, error);
+  return run_map (&(Map){ AXPB, x, NULL, out, a, b }, error);
 }
 
 static gboolean
@@ -133,7 +144,7 @@ vulkan_axpy (CoheriqKernelsDomain *self,
              CoheriqKernelsArray *y,
              GError **error)
 {
-  return run_map (self, &(Map){ AXPY, x, y, y, a }, error);
+  return run_map (&(Map){ AXPY, x, y, y, a }, error);
 }
 
 static gboolean
@@ -149,9 +160,9 @@ vulkan_multiply (CoheriqKernelsDomain *self,
               x, y, out };
 
   if (coheriq_kernels_array_get_n_elements (y) < coheriq_kernels_array_get_n_elements (x))
-    return run_broadcast (self, &map, error);
+    return run_broadcast (&map, error);
 
-  return run_map (self, &map, error);
+  return run_map (&map, error);
 }
 
 static gboolean
@@ -162,7 +173,7 @@ vulkan_abs2 (CoheriqKernelsDomain *self,
 {
   Map map = is_complex (x) ? (Map){ ABS2_COMPLEX, x, NULL, out } : (Map){ MULTIPLY, x, x, out };
 
-  return run_map (self, &map, error);
+  return run_map (&map, error);
 }
 
 static gboolean
@@ -172,7 +183,7 @@ vulkan_log (CoheriqKernelsDomain *self,
             CoheriqKernelsArray *out,
             GError **error)
 {
-  return run_map (self, &(Map){ LOG, x, NULL, out, floor }, error);
+  return run_map (&(Map){ LOG, x, NULL, out, floor }, error);
 }
 
 void

@@ -3,22 +3,18 @@
 /* The vulkan engine: arrays on a GPU, and compute shaders for every kernel. */
 
 #include "kernels.h"
+#include "lifetime.h"
+
+#include <glib/gi18n-lib.h>
 
 typedef struct
 {
-  VulkanDevice *device;
   gboolean has_reported_loss;
 } State;
 
 COHERIQ_DEFINE_ENGINE_WITH_STATE (
     vulkan, State, CoheriqKernelsDomain, COHERIQ_KERNELS_TYPE_DOMAIN, "vulkan")
 COHERIQ_DEFINE_PLUGIN (vulkan)
-
-VulkanDevice *
-vulkan_get_device (CoheriqKernelsDomain *engine)
-{
-  return vulkan_get_state (engine)->device;
-}
 
 static gboolean
 vulkan_find_circuits (CoheriqEngine *self, GListStore *circuits, GError **error)
@@ -45,20 +41,15 @@ vulkan_activate (CoheriqEngine *self, GError **error)
 {
   g_autoptr (CoheriqCircuit) circuit = coheriq_engine_select_circuit (self, error);
   VulkanInstance *instance = circuit != NULL ? vulkan_instance_get (error) : NULL;
-  State *state = vulkan_get_state (self);
 
-  if (instance == NULL)
-    return FALSE;
-
-  state->device = vulkan_device_new (instance, coheriq_circuit_get_index (circuit), error);
-
-  return state->device != NULL;
+  return instance != NULL &&
+         vulkan_start (self, instance, coheriq_circuit_get_index (circuit), error);
 }
 
 static void
 vulkan_deactivate (CoheriqEngine *self)
 {
-  g_clear_pointer (&vulkan_get_state (self)->device, vulkan_device_free);
+  vulkan_stop ();
 }
 
 /* An array that the device cannot hold is the next engine's. Shaders still work on it. */
@@ -71,7 +62,7 @@ vulkan_create_array (CoheriqKernelsDomain *self,
                      CoheriqKernelsArray **array,
                      GError **error)
 {
-  VulkanDevice *device = vulkan_get_device (self);
+  VulkanDevice *device = vulkan_get_device ();
 
   if (!vulkan_device_check_process (device, error))
     return FALSE;
@@ -88,14 +79,23 @@ vulkan_create_array (CoheriqKernelsDomain *self,
 static gboolean
 vulkan_synchronize (CoheriqKernelsDomain *self, GError **error)
 {
-  State *state = vulkan_get_state (self);
+  VulkanDevice *device = vulkan_get_device ();
+  g_autoptr (GError) cause = NULL;
 
-  if (!vulkan_device_check_process (state->device, error))
+  if (!vulkan_device_check_process (device, error))
     return FALSE;
 
-  if (!vulkan_queue_finish (state->device, NULL) &&
-      g_atomic_int_compare_and_exchange (&state->has_reported_loss, FALSE, TRUE))
-    return vulkan_device_check_contents (state->device, error);
+  if (!vulkan_queue_finish (device, &cause) && !vulkan_device_is_lost (device))
+    {
+      g_set_error (error, COHERIQ_KERNELS_ERROR, COHERIQ_KERNELS_ERROR_NO_MEMORY,
+                   _ ("The queued work is kept, and will run when there is memory for it: %s"),
+                   cause->message);
+      return FALSE;
+    }
+
+  if (vulkan_device_is_lost (device) &&
+      g_atomic_int_compare_and_exchange (&vulkan_get_state (self)->has_reported_loss, FALSE, TRUE))
+    return vulkan_device_check_contents (device, error);
 
   return coheriq_kernels_domain_synchronize (vulkan_next (self), error);
 }

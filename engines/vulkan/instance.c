@@ -87,12 +87,52 @@ find_queue_family (VulkanInstance *self, VulkanHardware *hardware)
     if ((families[i].queueFlags & VK_QUEUE_COMPUTE_BIT) != 0)
       {
         hardware->queue_family = i;
+        hardware->timestamp_bits = families[i].timestampValidBits;
         is_found = TRUE;
         if ((families[i].queueFlags & VK_QUEUE_GRAPHICS_BIT) == 0)
           break;
       }
 
   return is_found;
+}
+
+static gboolean
+has_extension (VulkanInstance *self, VulkanHardware *hardware, const char *name)
+{
+  g_autofree VkExtensionProperties *extensions = NULL;
+  guint32 n = 0;
+
+  if (self->vk.EnumerateDeviceExtensionProperties (hardware->handle, NULL, &n, NULL) < 0 ||
+      (extensions = g_try_new (VkExtensionProperties, n)) == NULL ||
+      self->vk.EnumerateDeviceExtensionProperties (hardware->handle, NULL, &n, extensions) < 0)
+    return FALSE;
+
+  for (guint32 i = 0; i < n; i++)
+    if (g_str_equal (extensions[i].extensionName, name))
+      return TRUE;
+
+  return FALSE;
+}
+
+static void
+read_features (VulkanInstance *self, VulkanHardware *hardware)
+{
+  VkPhysicalDeviceSubgroupSizeControlFeatures subgroups = {
+    .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES,
+  };
+  VkPhysicalDeviceFeatures2 chain = { .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2 };
+
+  if (hardware->properties.apiVersion >= VK_API_VERSION_1_3 ||
+      has_extension (self, hardware, VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME))
+    chain.pNext = &subgroups;
+
+  self->vk.GetPhysicalDeviceFeatures2 (hardware->handle, &chain);
+  hardware->has_float64 = chain.features.shaderFloat64 && !self->options.no_float64;
+  hardware->has_full_subgroups = subgroups.computeFullSubgroups != VK_FALSE;
+  hardware->has_memory_budget = has_extension (self, hardware, VK_EXT_MEMORY_BUDGET_EXTENSION_NAME);
+  hardware->has_statistics =
+      self->options.registers &&
+      has_extension (self, hardware, VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME);
 }
 
 /* Fills in @hardware. Returns why it cannot serve, or NULL. */
@@ -106,7 +146,6 @@ examine (VulkanInstance *self, VulkanHardware *hardware)
   };
   VkPhysicalDeviceProperties2 chain = { VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
                                         &hardware->properties_1_1 };
-  VkPhysicalDeviceFeatures features;
 
   self->vk.GetPhysicalDeviceProperties (hardware->handle, &hardware->properties);
   if (hardware->properties.apiVersion < VK_API_VERSION_1_2)
@@ -125,10 +164,9 @@ examine (VulkanInstance *self, VulkanHardware *hardware)
 
   self->vk.GetPhysicalDeviceProperties2 (hardware->handle, &chain);
   self->vk.GetPhysicalDeviceMemoryProperties (hardware->handle, &hardware->memory);
-  self->vk.GetPhysicalDeviceFeatures (hardware->handle, &features);
+  read_features (self, hardware);
 
   hardware->properties_1_1.pNext = hardware->properties_1_2.pNext = NULL;
-  hardware->has_float64 = features.shaderFloat64 && !self->options.no_float64;
   hardware->max_allocation =
       MIN (hardware->properties_1_1.maxMemoryAllocationSize, properties_1_3.maxBufferSize);
 

@@ -8,7 +8,7 @@
 #include <coheriq/coheriq.h>
 #include <unistd.h>
 
-/* The threads of every shader's workgroup. */
+/* The threads of a workgroup, unless the debugging word `threads` gives another number. */
 #define VULKAN_THREADS 256
 
 /* A physical device that can run the engine. */
@@ -21,7 +21,11 @@ typedef struct
   VkPhysicalDeviceMemoryProperties memory;
   VkDeviceSize max_allocation;
   guint32 queue_family;
+  guint32 timestamp_bits; /* 0 if the queue has no clock */
   gboolean has_float64;
+  gboolean has_full_subgroups;
+  gboolean has_memory_budget;
+  gboolean has_statistics;
 } VulkanHardware;
 
 typedef struct

@@ -5,17 +5,22 @@
 
 #include "job.h"
 
+#include "lifetime.h"
+
 #include <glib/gi18n-lib.h>
+
+/* The host copies this much between two looks at the cancellable. */
+#define COPY_STEP (32 * VULKAN_MIB)
 
 /* @first gives the precision; it is NULL for a kernel with no arrays. */
 void
-vulkan_job_begin (VulkanJob *job, CoheriqKernelsDomain *engine, CoheriqKernelsArray *first)
+vulkan_job_begin (VulkanJob *job, CoheriqKernelsArray *first)
 {
   CoheriqKernelsDtype dtype =
       first != NULL ? coheriq_kernels_array_get_dtype (first) : COHERIQ_KERNELS_DTYPE_FLOAT32;
   gsize real_size = coheriq_kernels_dtype_get_size (coheriq_kernels_dtype_get_real (dtype));
 
-  *job = (VulkanJob){ vulkan_get_device (engine), real_size,
+  *job = (VulkanJob){ vulkan_get_device (), real_size,
                       coheriq_kernels_dtype_get_size (dtype) / real_size };
 
   if (vulkan_device_check (job->device, &job->error) && real_size == sizeof (double) &&
@@ -43,10 +48,10 @@ static VulkanChunk *
 take_any (VulkanJob *job, VulkanHeap heap, gsize size)
 {
   VulkanChunk *chunk =
-      heap == VULKAN_HEAP_DEVICE ? vulkan_memory_take (job->device, heap, size, NULL) : NULL;
+      heap == VULKAN_HEAP_DEVICE ? vulkan_queue_allocate (job->device, heap, size, NULL) : NULL;
 
   return chunk != NULL ? chunk
-                       : vulkan_memory_take (job->device, VULKAN_HEAP_HOST, size, &job->error);
+                       : vulkan_queue_allocate (job->device, VULKAN_HEAP_HOST, size, &job->error);
 }
 
 /* It lasts until the job ends. */
@@ -61,6 +66,31 @@ vulkan_job_take_scratch (VulkanJob *job, VulkanHeap heap, gsize size)
     job->scratch[job->n_scratch++] = chunk;
 
   return chunk;
+}
+
+/* Releases the latest scratch chunk early. @chunk is that, or NULL if it could not be had. */
+void
+vulkan_job_release_scratch (VulkanJob *job, VulkanChunk *chunk)
+{
+  if (chunk == NULL)
+    return;
+
+  g_assert (chunk == job->scratch[job->n_scratch - 1]);
+  job->n_scratch--;
+  vulkan_memory_release (job->device, chunk);
+}
+
+static void
+copy_on_host (VulkanJob *job, guint8 *to, const guint8 *from, gsize size)
+{
+  for (gsize done = 0; done < size; done += COPY_STEP)
+    {
+      if (done > 0 &&
+          g_cancellable_set_error_if_cancelled (g_cancellable_get_current (), &job->error))
+        return;
+
+      memcpy (to + done, from + done, MIN (size - done, COPY_STEP));
+    }
 }
 
 static void
@@ -85,13 +115,15 @@ upload (VulkanJob *job, VulkanOperand *operand)
                               &job->error))
     return;
 
-  memcpy (operand->staging->data, source.data, size);
+  copy_on_host (job, operand->staging->data, source.data, size);
+  if (!vulkan_job_is_well (job))
+    return;
 
   if (operand->staging == operand->chunk)
-    vulkan_count (&job->device->stats.uploads);
+    vulkan_count_transfer (job->device, FALSE, size);
   else
-    vulkan_queue_copy (job->device, (VulkanSpan){ operand->chunk, 0, size },
-                       (VulkanSpan){ operand->staging, 0, size }, &job->error);
+    vulkan_copy (job->device, (VulkanSpan){ operand->chunk, 0, size },
+                 (VulkanSpan){ operand->staging, 0, size }, &job->call_time, &job->error);
 }
 
 static void
@@ -101,16 +133,16 @@ download (VulkanJob *job, VulkanOperand *operand)
   gsize size = vulkan_size_of (operand->array);
 
   if (operand->staging == operand->chunk)
-    vulkan_count (&job->device->stats.downloads);
-  else if (!vulkan_queue_copy (job->device, (VulkanSpan){ operand->staging, 0, size },
-                               (VulkanSpan){ operand->chunk, 0, size }, &job->error))
+    vulkan_count_transfer (job->device, TRUE, size);
+  else if (!vulkan_copy (job->device, (VulkanSpan){ operand->staging, 0, size },
+                         (VulkanSpan){ operand->chunk, 0, size }, &job->call_time, &job->error))
     return;
 
   if (vulkan_queue_wait_for (job->device, operand->staging, COHERIQ_KERNELS_ACCESS_READ,
                              &job->error) &&
       coheriq_kernels_array_map_all (operand->array, COHERIQ_KERNELS_ACCESS_OVERWRITE, &target,
                                      &job->error))
-    memcpy (target.data, operand->staging->data, size);
+    copy_on_host (job, target.data, operand->staging->data, size);
 }
 
 static VulkanOperand *
@@ -160,19 +192,32 @@ vulkan_job_dispatch (VulkanJob *job, const VulkanDispatch *dispatch)
 {
   VulkanVariant variant = { dispatch->shader, job->real_size == sizeof (double) };
   VulkanPipeline *pipeline;
+  VulkanCommand command;
 
   if (!vulkan_job_is_well (job))
     return;
 
   memcpy (variant.constants, dispatch->constants, sizeof variant.constants);
+  g_assert (vulkan_variant_is_listed (&variant));
   if ((pipeline = vulkan_pipelines_get (job->device, &variant, &job->error)) == NULL)
     return;
 
-  if (job->output != NULL && job->output->staging == NULL &&
+  command = vulkan_command_for_dispatch (pipeline, dispatch);
+  if (vulkan_warm_up (job->device, pipeline, command, &job->error))
+    vulkan_queue_add (job->device, &command, &job->call_time, &job->error);
+
+  if (command.first_unit > 0 && job->output != NULL && job->output->staging == NULL &&
       dispatch->spans[0].chunk == job->output->chunk)
     job->has_written = TRUE;
+}
 
-  vulkan_queue_dispatch (job->device, pipeline, dispatch, &job->error);
+void
+vulkan_job_clear (VulkanJob *job, VulkanSpan scratch)
+{
+  VulkanCommand command = vulkan_command_for_clearing (scratch);
+
+  if (vulkan_job_is_well (job))
+    vulkan_queue_add (job->device, &command, &job->call_time, &job->error);
 }
 
 /* How many runs of @width numbers, @stride apart, fit in one binding; it may be none. Runs that are
@@ -186,7 +231,14 @@ vulkan_job_fit_rows (VulkanJob *job, gsize stride, gsize width)
   return width <= room ? (room - width) / stride + 1 : 0;
 }
 
-/* A failure hands the call on only while the arrays are as they were. */
+static gboolean
+is_cancelled (const VulkanJob *job)
+{
+  return g_error_matches (job->error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+}
+
+/* A failure hands the call on only while the arrays are as they were. Cancelling poisons nothing.
+ */
 static void
 escalate (VulkanJob *job)
 {
@@ -202,7 +254,7 @@ escalate (VulkanJob *job)
       g_error_free (job->error);
       job->error = error;
     }
-  else if (job->has_written)
+  else if (job->has_written && !is_cancelled (job))
     {
       vulkan_array_poison ((CoheriqVulkanArray *) job->output->array, job->error);
       job->error->domain = COHERIQ_KERNELS_ERROR;
@@ -232,10 +284,12 @@ release_chunks (VulkanJob *job)
 gboolean
 vulkan_job_end (VulkanJob *job, GError **error)
 {
-  for (guint i = 0; i < job->n_operands && vulkan_job_is_well (job); i++)
-    if (job->operands[i].staging == NULL)
+  /* A cancelled call's pieces are still queued, and must not race with a mapping either. */
+  for (guint i = 0; i < job->n_operands && (vulkan_job_is_well (job) || is_cancelled (job)); i++)
+    if (job->operands[i].staging == NULL && job->operands[i].chunk != NULL)
       vulkan_array_end_use ((CoheriqVulkanArray *) job->operands[i].array,
-                            &job->operands[i] == job->output, &job->error);
+                            &job->operands[i] == job->output,
+                            vulkan_job_is_well (job) ? &job->error : NULL);
 
   if (vulkan_job_is_well (job) && job->output != NULL && job->output->staging != NULL)
     download (job, job->output);

@@ -5,7 +5,7 @@
 #include "array.h"
 
 #define VULKAN_MAX_OPERANDS 4
-#define VULKAN_MAX_SCRATCH 4
+#define VULKAN_MAX_SCRATCH 5
 
 typedef struct
 {
@@ -19,8 +19,9 @@ typedef struct
 typedef struct
 {
   VulkanDevice *device;
-  gsize real_size; /* 4 or 8 */
-  gsize parts;     /* the real numbers in an element of the first array */
+  gsize real_size;  /* 4 or 8 */
+  gsize parts;      /* the real numbers in an element of the first array */
+  double call_time; /* see vulkan_queue_add() */
   GError *error;
 
   VulkanOperand operands[VULKAN_MAX_OPERANDS];
@@ -31,17 +32,17 @@ typedef struct
   guint n_scratch;
 } VulkanJob;
 
-VulkanDevice *vulkan_get_device (CoheriqKernelsDomain *engine);
-
-void vulkan_job_begin (VulkanJob *job, CoheriqKernelsDomain *engine, CoheriqKernelsArray *first);
+void vulkan_job_begin (VulkanJob *job, CoheriqKernelsArray *first);
 gboolean vulkan_job_end (VulkanJob *job, GError **error);
 void vulkan_job_decline (VulkanJob *job, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
 VulkanChunk *vulkan_job_read (VulkanJob *job, CoheriqKernelsArray *array);
 VulkanChunk *vulkan_job_write (VulkanJob *job, CoheriqKernelsArray *array);
 VulkanChunk *vulkan_job_take_scratch (VulkanJob *job, VulkanHeap heap, gsize size);
+void vulkan_job_release_scratch (VulkanJob *job, VulkanChunk *chunk);
 
 void vulkan_job_dispatch (VulkanJob *job, const VulkanDispatch *dispatch);
+void vulkan_job_clear (VulkanJob *job, VulkanSpan scratch);
 
 gsize vulkan_job_fit_rows (VulkanJob *job, gsize stride, gsize width);
 

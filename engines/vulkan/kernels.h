@@ -27,3 +27,5 @@ typedef struct
 } VulkanProduct;
 
 void vulkan_multiply_matrices (VulkanJob *job, const VulkanProduct *product);
+void vulkan_multiply_rows (
+    VulkanJob *job, VulkanSpan out, VulkanSpan x, gsize x_parts, VulkanSpan y, gsize y_parts);

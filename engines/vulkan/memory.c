@@ -5,21 +5,20 @@
 
 #include "memory.h"
 
-#include "queue.h"
-
-#include <glib/gi18n-lib.h>
-
-#define MIB ((gsize) 1 << 20)
-#define MIN_SLAB (MIB / 4)
-#define MAX_SHARED_SLAB (32 * MIB)
+#define MIN_SLAB (VULKAN_MIB / 4)
+#define MAX_SHARED_SLAB (32 * VULKAN_MIB)
 
 /* The host waits for a busy chunk, rather than take a new one, once this much is busy. */
-#define MAX_BUSY (64 * MIB)
-#define MAX_SPARE_HOST (1024 * MIB)
+#define MAX_BUSY (64 * VULKAN_MIB)
+#define MAX_SPARE_HOST (1024 * VULKAN_MIB)
+
+/* The address space that a slab leaves for the driver's and GLib's small allocations. */
+#define RESERVE (16 * VULKAN_MIB)
 
 typedef struct
 {
   guint32 type;
+  guint32 index; /* among the driver's heaps; both of ours may be in one */
   gboolean is_mapped;
   guint64 budget;
   guint64 max_spare;
@@ -45,6 +44,7 @@ struct _VulkanSlab
 struct _VulkanMemory
 {
   Heap heaps[VULKAN_N_HEAPS];
+  VulkanChunk *receipts;
   guint64 n_attempts;
 };
 
@@ -78,7 +78,8 @@ choose_type (VulkanDevice *device, Heap *heap, guint32 allowed, VkMemoryProperty
       {
         heap->type = i;
         heap->is_mapped = (wanted & VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT) != 0;
-        heap->budget = memory->memoryHeaps[memory->memoryTypes[i].heapIndex].size;
+        heap->index = memory->memoryTypes[i].heapIndex;
+        heap->budget = memory->memoryHeaps[heap->index].size;
         return TRUE;
       }
 
@@ -122,7 +123,17 @@ vulkan_memory_open (VulkanDevice *device)
   own->max_spare = own->budget / 4;
   host->max_spare = MIN (host->budget / 4, MAX_SPARE_HOST);
 
-  return VK_SUCCESS;
+  device->memory->receipts =
+      vulkan_memory_take_locked (device, VULKAN_HEAP_HOST, VULKAN_RECEIPTS_SIZE);
+
+  return device->memory->receipts != NULL ? VK_SUCCESS : VK_ERROR_OUT_OF_HOST_MEMORY;
+}
+
+/* It is taken when the device opens, so that a submission needs no memory from the pool. */
+VulkanChunk *
+vulkan_memory_get_receipts (VulkanDevice *device)
+{
+  return device->memory->receipts;
 }
 
 static void
@@ -155,7 +166,7 @@ is_unused (VulkanDevice *device, VulkanSlab *slab)
     return FALSE;
 
   for (guint i = 0; i < slab->n_chunks; i++)
-    if (!vulkan_queue_has_done_locked (device, slab->chunks[i].use_batch))
+    if (slab->chunks[i].use_batch > device->n_done)
       return FALSE;
 
   return TRUE;
@@ -193,7 +204,8 @@ allocate (VulkanDevice *device, VulkanSlab *slab, void **data)
   VkDeviceMemory memory;
   VkResult result;
 
-  if (first_failure != 0 && ++device->memory->n_attempts >= first_failure)
+  if (first_failure != 0 && device->memory->receipts != NULL &&
+      ++device->memory->n_attempts >= first_failure)
     return VK_ERROR_OUT_OF_DEVICE_MEMORY;
 
   if ((result = create_buffer (device, slab->size, &slab->buffer, &needs)) != VK_SUCCESS)
@@ -211,11 +223,33 @@ allocate (VulkanDevice *device, VulkanSlab *slab, void **data)
   return result;
 }
 
+/* The bytes that @heap may still take. The driver's budget is what this process can use before its
+ * memory is paged out or refused, and shrinks as other programs take theirs. */
+static guint64
+measure_room (VulkanDevice *device, const Heap *heap)
+{
+  VkPhysicalDeviceMemoryBudgetPropertiesEXT budget = {
+    .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_BUDGET_PROPERTIES_EXT,
+  };
+  VkPhysicalDeviceMemoryProperties2 chain = { VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_PROPERTIES_2,
+                                              &budget };
+  guint64 room = heap->budget - heap->allocated;
+  guint64 allowed;
+
+  if (!device->hardware->has_memory_budget)
+    return room;
+
+  device->instance->vk.GetPhysicalDeviceMemoryProperties2 (device->hardware->handle, &chain);
+  allowed = budget.heapBudget[heap->index];
+
+  return MIN (room, allowed - MIN (allowed, budget.heapUsage[heap->index]));
+}
+
 /* Adds a slab of chunks of @size to the head of @free_chunks. */
 static gboolean
 grow (VulkanDevice *device, Heap *heap, GQueue *free_chunks, gsize size)
 {
-  gsize room = heap->budget - heap->allocated;
+  gsize room = measure_room (device, heap);
   gsize wanted = CLAMP (MAX (8 * size, heap->allocated / 64), MIN_SLAB, MAX_SHARED_SLAB);
   guint n_chunks;
   VulkanSlab *slab;
@@ -226,7 +260,10 @@ grow (VulkanDevice *device, Heap *heap, GQueue *free_chunks, gsize size)
     return FALSE;
 
   n_chunks = (guint) CLAMP (MIN (wanted, room / 4) / size, 1, 4096);
-  slab = g_malloc0 (sizeof *slab + n_chunks * sizeof (VulkanChunk));
+  if (!vulkan_has_address_space ((heap->is_mapped ? n_chunks * size : 0) + RESERVE) ||
+      (slab = g_try_malloc0 (sizeof *slab + n_chunks * sizeof (VulkanChunk))) == NULL)
+    return FALSE;
+
   *slab = (VulkanSlab){ { slab }, heap, free_chunks, .size = n_chunks * size, n_chunks };
 
   if (allocate (device, slab, &data) != VK_SUCCESS)
@@ -248,7 +285,8 @@ grow (VulkanDevice *device, Heap *heap, GQueue *free_chunks, gsize size)
   g_queue_push_tail_link (&heap->slabs, &slab->link);
   heap->allocated += slab->size;
   heap->spare += slab->size;
-  vulkan_count (&device->stats.allocations);
+  if (device->memory->receipts != NULL)
+    vulkan_count (&device->stats.allocations);
 
   return TRUE;
 }
@@ -261,7 +299,7 @@ class_of (gsize size)
 }
 
 static VulkanChunk *
-take_locked (VulkanDevice *device, VulkanHeap kind, gsize size)
+take_from_class (VulkanDevice *device, VulkanHeap kind, gsize size)
 {
   Heap *heap = &device->memory->heaps[kind];
   GQueue *free_chunks = g_hash_table_lookup (heap->classes, GSIZE_TO_POINTER (size));
@@ -273,7 +311,7 @@ take_locked (VulkanDevice *device, VulkanHeap kind, gsize size)
   /* The host must wait before it touches a busy chunk; commands need not. */
   chunk = g_queue_peek_head (free_chunks);
   if (chunk == NULL || (kind == VULKAN_HEAP_HOST && free_chunks->length * size < MAX_BUSY &&
-                        !vulkan_queue_has_done_locked (device, chunk->use_batch)))
+                        chunk->use_batch > device->n_done))
     grow (device, heap, free_chunks, size);
 
   if (free_chunks->length == 0)
@@ -288,44 +326,47 @@ take_locked (VulkanDevice *device, VulkanHeap kind, gsize size)
   return chunk;
 }
 
-/* Gets at least @size bytes, which is not 0. The error hands a call on. */
-VulkanChunk *
-vulkan_memory_take (VulkanDevice *device, VulkanHeap heap, gsize size, GError **error)
+/* The size of the chunk that serves for @size bytes, or 0 if no allocation can be that large. */
+static gsize
+round_size (VulkanDevice *device, const Heap *heap, gsize size)
 {
-  Heap *heaps = device->memory->heaps;
-  Heap *wanted = &heaps[heap];
-  guint64 most = MIN (device->hardware->max_allocation, wanted->budget);
+  guint64 most = MIN (device->hardware->max_allocation, heap->budget);
   gsize rounded =
       class_of (size) <= most ? class_of (size) : vulkan_round_up (size, VULKAN_ALIGNMENT);
 
-  for (int attempt = 0; attempt < 2 && rounded <= most; attempt++)
-    {
-      g_autoptr (GMutexLocker) locker = NULL;
-      VulkanChunk *chunk;
+  return rounded <= most ? rounded : 0;
+}
 
-      /* Spare slabs of other sizes may be in the way, and can go once the device is idle. */
-      if (attempt > 0 && !vulkan_queue_finish (device, error))
-        return NULL;
+/* Gets at least @size bytes, which is not 0, or returns NULL. */
+VulkanChunk *
+vulkan_memory_take_locked (VulkanDevice *device, VulkanHeap heap, gsize size)
+{
+  gsize rounded = round_size (device, &device->memory->heaps[heap], size);
 
-      locker = g_mutex_locker_new (&device->lock);
-      if (!vulkan_device_check (device, error))
-        return NULL;
+  return rounded > 0 ? take_from_class (device, heap, rounded) : NULL;
+}
 
-      /* Heaps that the host can reach draw on the same memory. */
-      for (Heap *other = heaps; attempt > 0 && other < heaps + VULKAN_N_HEAPS; other++)
-        if (other == wanted || (other->is_mapped && wanted->is_mapped))
-          trim (device, other, 0);
+/* Tells whether there would be room for @size bytes without the spare slabs. */
+gboolean
+vulkan_memory_could_fit_locked (VulkanDevice *device, VulkanHeap heap, gsize size)
+{
+  const Heap *heaps = device->memory->heaps;
+  gsize rounded = round_size (device, &heaps[heap], size);
+  guint64 room = measure_room (device, &heaps[heap]);
 
-      if ((chunk = take_locked (device, heap, rounded)) != NULL)
-        return chunk;
+  for (int i = 0; i < VULKAN_N_HEAPS; i++)
+    if (heaps[i].index == heaps[heap].index)
+      room += heaps[i].spare;
 
-      if (rounded > wanted->budget - wanted->allocated + wanted->spare)
-        break;
-    }
+  return rounded > 0 && rounded <= room;
+}
 
-  g_set_error (error, COHERIQ_KERNELS_ERROR, COHERIQ_KERNELS_ERROR_FAILED,
-               _ ("Vulkan has no memory for %zu bytes"), size);
-  return NULL;
+/* Gives the driver back every spare slab that no unfinished batch uses. */
+void
+vulkan_memory_trim_locked (VulkanDevice *device)
+{
+  for (int i = 0; i < VULKAN_N_HEAPS; i++)
+    trim (device, &device->memory->heaps[i], 0);
 }
 
 void

@@ -4,6 +4,9 @@
 
 #include "device.h"
 
+/* The size of the chunk in which the device reports on its batches. */
+#define VULKAN_RECEIPTS_SIZE ((gsize) 1024)
+
 typedef enum
 {
   VULKAN_HEAP_DEVICE, /* where shaders are fastest */
@@ -33,8 +36,21 @@ typedef struct
   guint64 write_epoch;
 } VulkanChunk;
 
+/* Some bytes of a chunk, at any offset. */
+typedef struct
+{
+  VulkanChunk *chunk;
+  gsize offset;
+  gsize size;
+} VulkanSpan;
+
 VkResult vulkan_memory_open (VulkanDevice *device);
 void vulkan_memory_close (VulkanDevice *device);
 
-VulkanChunk *vulkan_memory_take (VulkanDevice *device, VulkanHeap heap, gsize size, GError **error);
+VulkanChunk *vulkan_memory_get_receipts (VulkanDevice *device);
 void vulkan_memory_release (VulkanDevice *device, VulkanChunk *chunk);
+
+/* These need the device's lock. Others get their chunks from vulkan_queue_allocate(). */
+VulkanChunk *vulkan_memory_take_locked (VulkanDevice *device, VulkanHeap heap, gsize size);
+gboolean vulkan_memory_could_fit_locked (VulkanDevice *device, VulkanHeap heap, gsize size);
+void vulkan_memory_trim_locked (VulkanDevice *device);

@@ -9,29 +9,42 @@ vulkan_headers_dep = vulkan_dep.partial_dependency(compile_args: true, includes:
 
 subdir('shaders')
 
+# A test compiles every shader with these alone.
+vulkan_compiler_sources = files(
+  'api.c',
+  'cache.c',
+  'device.c',
+  'instance.c',
+  'options.c',
+  'pipelines.c',
+  'shaders.c',
+)
+vulkan_include = include_directories('.')
+
 runtime_targets += shared_module(
   'coheriq-vulkan',
-  'api.c',
   'array.c',
-  'cache.c',
+  'batch.c',
   'commands.c',
   'dense.c',
-  'device.c',
   'divergent.c',
   'elementwise.c',
   'engine.c',
   'fft.c',
-  'instance.c',
+  'fft-bluestein.c',
+  'fft-pow2.c',
+  'fft-radix.c',
   'job.c',
+  'lifetime.c',
   'memory.c',
-  'options.c',
   'pairs.c',
-  'pipelines.c',
   'queue.c',
   'reduction.c',
   'scan.c',
   'stencil.c',
   'tally.c',
+  'transform.c',
+  vulkan_compiler_sources,
   vulkan_shaders,
   dependencies: [engine_dep, vulkan_headers_dep, dl_dep, threads_dep],
   kwargs: engine_module_options,

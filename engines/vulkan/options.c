@@ -17,6 +17,7 @@ typedef struct
 
 static const Option known[] = {
   { "stats", offsetof (VulkanOptions, stats) },
+  { "registers", offsetof (VulkanOptions, registers) },
   { "validate", offsetof (VulkanOptions, validate) },
   { "discrete", offsetof (VulkanOptions, discrete) },
   { "no-float64", offsetof (VulkanOptions, no_float64) },
@@ -26,6 +27,10 @@ static const Option known[] = {
   { "groups", offsetof (VulkanOptions, groups), 1 },
   { "shared", offsetof (VulkanOptions, shared), 16384 },
   { "memory", offsetof (VulkanOptions, memory), 1 },
+  { "slice", offsetof (VulkanOptions, slice), 1 },
+  { "threads", offsetof (VulkanOptions, threads), 64 },
+  { "gemm-tile", offsetof (VulkanOptions, gemm_tile), 64 },
+  { "fft-tile", offsetof (VulkanOptions, fft_tile), 1024 },
   { "fail-allocation", offsetof (VulkanOptions, fail_allocation), 1 },
   { "fail-pipeline", offsetof (VulkanOptions, fail_pipeline), 1 },
   { "lose-device", offsetof (VulkanOptions, lose_device), 1 },

@@ -8,6 +8,7 @@
 typedef struct
 {
   guint64 stats;
+  guint64 registers;
   guint64 validate;
 
   guint64 discrete;
@@ -18,6 +19,11 @@ typedef struct
   guint64 groups;
   guint64 shared;
   guint64 memory;
+
+  guint64 slice;
+  guint64 threads;
+  guint64 gemm_tile;
+  guint64 fft_tile;
 
   guint64 fail_allocation;
   guint64 fail_pipeline;

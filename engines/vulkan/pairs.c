@@ -1,19 +1,22 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* The class all-pairs, by pairs.comp. The points are cut into blocks, and each pair of blocks is a
- * dispatch, short enough for a driver's watchdog. */
+ * dispatch. */
 
 #include "kernels.h"
 #include "tally.h"
 
-#define P_PER_GROUP (4 * VULKAN_THREADS)
-#define Q_PER_GROUP VULKAN_THREADS
-#define MAX_BLOCK ((gsize) 1 << 16)
+#define P_PER_THREAD 4
+#define WORK_PER_PAIR 12
 
+/* A block with itself needs only the tiles on and below the diagonal. */
 static gsize
-count_groups (gsize n_p, gsize n_q)
+count_groups (const VulkanJob *job, gsize n_p, gsize n_q, gboolean is_diagonal)
 {
-  return vulkan_divide_up (n_p, P_PER_GROUP) * vulkan_divide_up (n_q, Q_PER_GROUP);
+  gsize n_down = vulkan_divide_up (n_p, P_PER_THREAD * job->device->threads);
+  gsize n_across = vulkan_divide_up (n_q, job->device->threads);
+
+  return is_diagonal ? P_PER_THREAD * n_down * (n_down - 1) / 2 + n_across : n_down * n_across;
 }
 
 static gboolean
@@ -27,13 +30,16 @@ vulkan_potential (CoheriqKernelsDomain *self,
   VulkanChunk *points, *weights;
   VulkanTally tally;
   VulkanJob job;
-  gsize block;
+  gsize threads, block;
 
-  vulkan_job_begin (&job, self, points_array);
+  vulkan_job_begin (&job, points_array);
   points = vulkan_job_read (&job, points_array);
   weights = vulkan_job_read (&job, weights_array);
-  block = MIN (vulkan_job_get_range (&job) / 4, MAX_BLOCK);
-  tally = vulkan_tally_begin (&job, FALSE, n <= block ? count_groups (n, n) : G_MAXUINT64);
+  threads = job.device->threads;
+  block = MIN (vulkan_job_get_range (&job) / 4, 256 * threads);
+
+  tally =
+      vulkan_tally_begin (&job, FALSE, n <= block ? count_groups (&job, n, n, TRUE) : G_MAXUINT64);
 
   for (gsize p = 0; p < n && vulkan_job_is_well (&job); p += block)
     for (gsize q = 0; q <= p; q += block)
@@ -48,8 +54,8 @@ vulkan_potential (CoheriqKernelsDomain *self,
                      vulkan_job_span (&job, weights, p, n_p),
                      vulkan_job_span (&job, weights, q, n_q) },
           .words = { n_p, n_q, p == q },
-          .n_groups = count_groups (n_p, n_q),
-          .is_slow = n_p == MAX_BLOCK,
+          .n_groups = count_groups (&job, n_p, n_q, p == q),
+          .group_work = WORK_PER_PAIR * P_PER_THREAD * threads * MIN (n_q, threads),
         };
 
         vulkan_tally_dispatch (&tally, &dispatch);

@@ -4,26 +4,15 @@
 
 #include "pipelines.h"
 
-#include "queue.h"
+/* The address space that a driver's compiler may need, with a thread's arena for malloc(). */
+#define COMPILER_SPACE (160 * VULKAN_MIB)
+#define MAX_STATISTICS 64
 
 #define SPIRV_HEADER_WORDS 5
 #define SPIRV_OP_EXECUTION_MODE 16
 #define SPIRV_OP_CAPABILITY 17
 #define SPIRV_MODE_PRESERVE 4461
 #define SPIRV_CAPABILITY_PRESERVE 4466
-
-static const struct
-{
-  const char *name;
-  gboolean uses_subgroups;
-} shaders[] = {
-  [VULKAN_SHADER_BALL] = { "ball", TRUE },   [VULKAN_SHADER_BROADCAST] = { "broadcast" },
-  [VULKAN_SHADER_FFT] = { "fft" },           [VULKAN_SHADER_GEMM] = { "gemm" },
-  [VULKAN_SHADER_GEMV] = { "gemv" },         [VULKAN_SHADER_MAP] = { "map" },
-  [VULKAN_SHADER_PAIRS] = { "pairs", TRUE }, [VULKAN_SHADER_REDUCE] = { "reduce", TRUE },
-  [VULKAN_SHADER_SCAN] = { "scan", TRUE },   [VULKAN_SHADER_STENCIL] = { "stencil" },
-  [VULKAN_SHADER_UNPACK] = { "unpack" },
-};
 
 static guint
 hash_variant (gconstpointer key)
@@ -128,14 +117,27 @@ drop_float_controls (guint32 *code, gsize n_words)
   return n_kept;
 }
 
+static gboolean
+uses_subgroups (VulkanDevice *device, const VulkanVariant *variant)
+{
+  return vulkan_shaders[variant->shader].uses_subgroups && device->has_subgroups;
+}
+
+/* The name of the variant's SPIR-V file, without its suffix. */
+static char *
+name_module (VulkanDevice *device, const VulkanVariant *variant)
+{
+  return g_strdup_printf ("%s-%d%s", vulkan_shaders[variant->shader].name,
+                          variant->is_double ? 64 : 32,
+                          uses_subgroups (device, variant) ? "-subgroups" : "");
+}
+
 static VkResult
 create_module (VulkanDevice *device, const VulkanVariant *variant, VkShaderModule *module)
 {
   const VkPhysicalDeviceVulkan12Properties *properties = &device->hardware->properties_1_2;
-  g_autofree char *path = g_strdup_printf (
-      "/org/coheriq/vulkan/%s-%d%s.spv", shaders[variant->shader].name,
-      variant->is_double ? 64 : 32,
-      shaders[variant->shader].uses_subgroups && device->has_subgroups ? "-subgroups" : "");
+  g_autofree char *name = name_module (device, variant);
+  g_autofree char *path = g_strconcat ("/org/coheriq/vulkan/", name, ".spv", NULL);
   GBytes *bytes = g_resources_lookup_data (path, G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
   VkShaderModuleCreateInfo info = { .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO };
   g_autofree guint32 *code = g_bytes_unref_to_data (bytes, &info.codeSize);
@@ -153,9 +155,9 @@ static VkResult
 compile (VulkanDevice *device, const VulkanVariant *variant, VkPipeline *pipeline)
 {
   VulkanPipelines *self = device->pipelines;
-  VkSpecializationMapEntry entries[VULKAN_N_CONSTANTS];
-  const VkSpecializationInfo constants = { VULKAN_N_CONSTANTS, entries, sizeof variant->constants,
-                                           variant->constants };
+  VkSpecializationMapEntry entries[VULKAN_N_CONSTANTS + 1];
+  guint32 values[VULKAN_N_CONSTANTS + 1];
+  const VkSpecializationInfo constants = { G_N_ELEMENTS (entries), entries, sizeof values, values };
   VkComputePipelineCreateInfo info = {
     .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
     .stage = { .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
@@ -166,11 +168,21 @@ compile (VulkanDevice *device, const VulkanVariant *variant, VkPipeline *pipelin
   };
   VkResult result;
 
-  if (++self->n_attempts == device->options->fail_pipeline)
+  if (++self->n_attempts == device->options->fail_pipeline ||
+      !vulkan_has_address_space (COMPILER_SPACE))
     return VK_ERROR_OUT_OF_HOST_MEMORY;
 
-  for (guint32 i = 0; i < VULKAN_N_CONSTANTS; i++)
-    entries[i] = (VkSpecializationMapEntry){ i, i * (guint32) sizeof (guint32), sizeof (guint32) };
+  if (uses_subgroups (device, variant))
+    info.stage.flags = VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
+  if (device->hardware->has_statistics)
+    info.flags = VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR;
+
+  /* The constant after the variant's own is the size of a workgroup. */
+  for (guint32 i = 0; i < G_N_ELEMENTS (entries); i++)
+    {
+      values[i] = i < VULKAN_N_CONSTANTS ? variant->constants[i] : (guint32) device->threads;
+      entries[i] = (VkSpecializationMapEntry){ i, i * (guint32) sizeof *values, sizeof *values };
+    }
 
   if ((result = create_module (device, variant, &info.stage.module)) != VK_SUCCESS)
     return result;
@@ -180,6 +192,35 @@ compile (VulkanDevice *device, const VulkanVariant *variant, VkPipeline *pipelin
   device->vk.DestroyShaderModule (device->handle, info.stage.module, NULL);
 
   return result;
+}
+
+/* Prints the counts that the driver gives of a compiled shader, such as its registers. */
+static void
+print_statistics (VulkanDevice *device, const VulkanPipeline *pipeline)
+{
+  const VkPipelineExecutableInfoKHR info = { .sType =
+                                                 VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_INFO_KHR,
+                                             .pipeline = pipeline->handle };
+  g_autofree VkPipelineExecutableStatisticKHR *all =
+      g_new0 (VkPipelineExecutableStatisticKHR, MAX_STATISTICS);
+  g_autofree char *name = name_module (device, &pipeline->variant);
+  g_autoptr (GString) line = g_string_new (name);
+  guint32 n = MAX_STATISTICS;
+
+  for (guint32 i = 0; i < n; i++)
+    all[i].sType = VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_STATISTIC_KHR;
+  if (device->vk.GetPipelineExecutableStatisticsKHR (device->handle, &info, &n, all) < 0)
+    return;
+
+  for (int i = 0; i < VULKAN_N_CONSTANTS; i++)
+    g_string_append_printf (line, " %u", pipeline->variant.constants[i]);
+
+  for (guint32 i = 0; i < n; i++)
+    if (all[i].format == VK_PIPELINE_EXECUTABLE_STATISTIC_FORMAT_UINT64_KHR)
+      g_string_append_printf (line, "; %s=%" G_GUINT64_FORMAT, all[i].name,
+                              (guint64) all[i].value.u64);
+
+  g_printerr ("coheriq-vulkan-shader: %s\n", line->str);
 }
 
 /* The pipeline lasts as long as the device. The error hands a call on. */
@@ -199,9 +240,11 @@ vulkan_pipelines_get (VulkanDevice *device, const VulkanVariant *variant, GError
     return NULL;
 
   pipeline = g_new (VulkanPipeline, 1);
-  *pipeline = (VulkanPipeline){ *variant, handle };
+  *pipeline = (VulkanPipeline){ *variant, handle, VULKAN_PACE_INIT };
   g_hash_table_add (self->known, pipeline);
   vulkan_count (&device->stats.pipelines);
+  if (device->hardware->has_statistics)
+    print_statistics (device, pipeline);
 
   /* Now, since the driver must not be called at exit. */
   vulkan_cache_save (device, &self->cache);

@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-#define REALS_PER_GROUP ((gsize) 64 * VULKAN_THREADS)
+#define REALS_PER_THREAD 64
 
 typedef enum
 {
@@ -16,9 +16,17 @@ typedef enum
   MAXIMUM,
 } Operation;
 
+/* The kinds of number, in the order in which they win a maximum. */
+typedef enum
+{
+  RANK_MINUS_INFINITY,
+  RANK_FINITE,
+  RANK_INFINITY,
+  RANK_NAN,
+} Rank;
+
 static gboolean
-reduce (CoheriqKernelsDomain *self,
-        Operation operation,
+reduce (Operation operation,
         CoheriqKernelsArray *x_array,
         CoheriqKernelsArray *y_array,
         double *first_part,
@@ -28,15 +36,16 @@ reduce (CoheriqKernelsDomain *self,
   VulkanChunk *x, *y;
   VulkanTally tally;
   VulkanJob job;
-  gsize total, piece;
+  gsize total, per_group, piece;
 
-  vulkan_job_begin (&job, self, x_array);
+  vulkan_job_begin (&job, x_array);
   x = vulkan_job_read (&job, x_array);
   y = vulkan_job_read (&job, y_array);
   total = vulkan_job_count_reals (&job, x_array);
-  piece = MIN (vulkan_job_get_range (&job), vulkan_tally_get_max_groups (&job) * REALS_PER_GROUP);
+  per_group = REALS_PER_THREAD * job.device->threads;
+  piece = MIN (vulkan_job_get_range (&job), vulkan_tally_get_max_groups (&job) * per_group);
   tally = vulkan_tally_begin (&job, operation == MAXIMUM,
-                              vulkan_divide_up (total, MIN (piece, REALS_PER_GROUP)));
+                              vulkan_divide_up (total, MIN (piece, per_group)));
 
   for (gsize first = 0; first < total && vulkan_job_is_well (&job); first += piece)
     {
@@ -46,7 +55,7 @@ reduce (CoheriqKernelsDomain *self,
         .constants = { operation, job.parts == 2 },
         .spans = { [1] = vulkan_job_span (&job, x, first, n), vulkan_job_span (&job, y, first, n) },
         .words = { n },
-        .n_groups = vulkan_divide_up (n, REALS_PER_GROUP),
+        .n_groups = vulkan_divide_up (n, per_group),
       };
 
       vulkan_tally_dispatch (&tally, &dispatch);
@@ -65,7 +74,7 @@ static gboolean
 vulkan_sum (
     CoheriqKernelsDomain *self, CoheriqKernelsArray *x, double *real, double *imag, GError **error)
 {
-  return reduce (self, SUM, x, NULL, real, imag, error);
+  return reduce (SUM, x, NULL, real, imag, error);
 }
 
 static gboolean
@@ -76,19 +85,19 @@ vulkan_dot (CoheriqKernelsDomain *self,
             double *imag,
             GError **error)
 {
-  return reduce (self, DOT, x, y, real, imag, error);
+  return reduce (DOT, x, y, real, imag, error);
 }
 
 static gboolean
 vulkan_max (CoheriqKernelsDomain *self, CoheriqKernelsArray *x, double *result, GError **error)
 {
-  double has_nan;
+  double rank;
 
-  if (!reduce (self, MAXIMUM, x, NULL, result, &has_nan, error))
+  if (!reduce (MAXIMUM, x, NULL, result, &rank, error))
     return FALSE;
 
-  if (has_nan != 0)
-    *result = NAN;
+  if (rank != RANK_FINITE)
+    *result = rank == RANK_NAN ? NAN : rank == RANK_INFINITY ? INFINITY : -INFINITY;
 
   return TRUE;
 }

@@ -7,7 +7,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#define TILE_BYTES 32768
+#define BYTES_PER_THREAD 128
 #define REALS_PER_RECORD 8
 
 static gboolean
@@ -16,15 +16,15 @@ vulkan_cumsum (CoheriqKernelsDomain *self,
                CoheriqKernelsArray *out_array,
                GError **error)
 {
-  gsize n_records = vulkan_divide_up (vulkan_size_of (x_array), TILE_BYTES) * REALS_PER_RECORD;
-  gsize total, tile, piece;
+  gsize total, tile, piece, n_records;
   VulkanChunk *x, *out;
   VulkanSpan records;
   VulkanJob job;
 
-  vulkan_job_begin (&job, self, x_array);
+  vulkan_job_begin (&job, x_array);
   total = vulkan_job_count_reals (&job, x_array);
-  tile = TILE_BYTES / job.real_size;
+  tile = BYTES_PER_THREAD * job.device->threads / job.real_size;
+  n_records = vulkan_divide_up (total, tile) * REALS_PER_RECORD;
   piece = vulkan_job_get_range (&job);
 
   if (n_records > piece)
@@ -34,9 +34,7 @@ vulkan_cumsum (CoheriqKernelsDomain *self,
   out = vulkan_job_write (&job, out_array);
   records = vulkan_job_span (&job, NULL, 0, n_records);
   records.chunk = vulkan_job_take_scratch (&job, VULKAN_HEAP_DEVICE, records.size);
-
-  if (vulkan_job_is_well (&job))
-    vulkan_queue_clear (job.device, records, &job.error);
+  vulkan_job_clear (&job, records);
 
   for (gsize first = 0; first < total && vulkan_job_is_well (&job); first += piece)
     {

@@ -39,7 +39,7 @@ run_block (VulkanJob *job, const Grid *grid, gsize top, gsize n_rows, gsize left
                vulkan_job_span (job, grid->x, below, width) },
     .words = { n_rows, width, job->parts, left_margin, right_margin },
     .numbers = { grid->a, grid->b },
-    .n_groups = vulkan_divide_up (n_threads, VULKAN_THREADS),
+    .n_groups = vulkan_divide_up (n_threads, job->device->threads),
   };
 
   vulkan_job_dispatch (job, &dispatch);
@@ -57,7 +57,7 @@ vulkan_laplacian (CoheriqKernelsDomain *self,
   gsize max_rows, max_width;
   VulkanJob job;
 
-  vulkan_job_begin (&job, self, x);
+  vulkan_job_begin (&job, x);
   grid.x = vulkan_job_read (&job, x);
   grid.out = vulkan_job_write (&job, out);
 

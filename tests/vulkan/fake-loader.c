@@ -77,9 +77,9 @@ GetPhysicalDeviceQueueFamilyProperties (const Device *device,
 }
 
 static void
-GetPhysicalDeviceFeatures (const Device *device, VkPhysicalDeviceFeatures *features)
+GetPhysicalDeviceFeatures2 (const Device *device, VkPhysicalDeviceFeatures2 *features)
 {
-  *features = (VkPhysicalDeviceFeatures){ 0 };
+  features->features = (VkPhysicalDeviceFeatures){ 0 };
 }
 
 static VkResult
@@ -102,7 +102,7 @@ vkGetInstanceProcAddr (VkInstance instance, const char *name)
   OFFER (GetPhysicalDeviceProperties);
   OFFER (GetPhysicalDeviceMemoryProperties);
   OFFER (GetPhysicalDeviceQueueFamilyProperties);
-  OFFER (GetPhysicalDeviceFeatures);
+  OFFER (GetPhysicalDeviceFeatures2);
 
   return (PFN_vkVoidFunction) refuse;
 }

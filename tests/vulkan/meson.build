@@ -10,6 +10,20 @@ vulkan_test_options = test_options + {
     splitting,
     executable('scenario', 'scenario.c', dependencies: kernels_dep),
     shared_module('fake-loader', 'fake-loader.c', dependencies: [gio_dep, vulkan_headers_dep]),
+    shared_module(
+      'faulty-loader',
+      'faulty-loader.c',
+      c_args: '-DREAL_LOADER="@0@"'.format(vulkan_dep.get_variable('libdir') / 'libvulkan.so.1'),
+      dependencies: [gio_dep, vulkan_headers_dep, dl_dep],
+    ),
+    executable(
+      'compile-shaders',
+      'compile-shaders.c',
+      vulkan_compiler_sources,
+      vulkan_shaders,
+      include_directories: vulkan_include,
+      dependencies: [engine_dep, vulkan_headers_dep, dl_dep],
+    ),
   ],
 }
 
@@ -23,45 +37,63 @@ vulkan_env.set('VK_KHRONOS_VALIDATION_SYNCVAL_SHADER_ACCESSES_HEURISTIC', 'true'
 # Mesa caches compiled shaders only if the folder is there.
 run_command('mkdir', '-p', test_variables['XDG_CACHE_HOME'], check: true)
 
-any_length = []
-foreach kernel, types : {'fft': 'complex', 'ifft': 'complex', 'rfft': 'float', 'spectrogram': 'float'}
-  foreach bits : types == 'float' ? [32, 64] : [64, 128]
-    any_length += ['-s', '/fft/@0@/@1@@2@/any-length'.format(kernel, types, bits)]
-  endforeach
-endforeach
+
+slow_vulkan_test_options = vulkan_test_options + {'suite': ['vulkan', 'slow']}
 
 # Each is a program, its arguments, and what COHERIQ_VULKAN_DEBUG has besides `validate`. No call may
 # be handed on, and any message from the validation layer is fatal.
-foreach name, run : {
-  'conformance': [conformance, ['-m', 'slow', '-s', '/threads', any_length], ''],
+quick_runs = {
+  'conformance': [conformance, ['-m', 'slow', '-s', '/threads'], ''],
   'conformance-staged': [conformance, ['-p', '/arrays', '-p', '/errors', '-p', '/scan'], 'discrete'],
-  'conformance-large-tiles': [conformance, ['-p', '/dense-linear', '-p', '/fft', any_length], 'discrete,groups=4'],
+  'conformance-large-tiles': [conformance, ['-p', '/dense-linear', '-p', '/fft'], 'discrete,groups=4'],
   'lowered-limits': [splitting, '/lowered', 'discrete,range=65536,groups=3,stall-scan'],
   'large-tiles': [splitting, ['/passes', '/depth'], 'discrete'],
   'least-device': [splitting, ['/lowered/teams', '/depth'], 'no-subgroups,shared=16384'],
   'real-limits': [splitting, '/real', ''],
 }
+slow_runs = {
+  'shapes': [splitting, ['/any-length', '/shares', '/distances'], ''],
+  'sliced': [splitting, '/sliced', 'discrete,slice=1'],
+  'least-workgroups': [splitting, '/sliced', 'threads=64,shared=16384'],
+}
+
+foreach name, run : quick_runs + slow_runs
   env = test_env
   env.set('COHERIQ_KERNELS_ENGINE', 'vulkan')
   env.set('COHERIQ_STRICT', '1')
   env.set('COHERIQ_VULKAN_DEBUG', validate + run[2])
-  test('vulkan-' + name, run[0], args: run[1], env: env, kwargs: vulkan_test_options)
+  options = name in slow_runs ? slow_vulkan_test_options : vulkan_test_options
+  test('vulkan-' + name, run[0], args: run[1], env: env, kwargs: options)
 endforeach
 
-vulkan_scripts = ['circuits', 'engine']
+# Lavapipe's subgroup is one vector. The runs above have 8 lanes on most processors.
+foreach lanes : [4, 16]
+  env = test_env
+  env.set('COHERIQ_KERNELS_ENGINE', 'vulkan@llvmpipe')
+  env.set('COHERIQ_STRICT', '1')
+  env.set('LP_NATIVE_VECTOR_WIDTH', (32 * lanes).to_string())
+  env.set('MESA_SHADER_CACHE_DISABLE', 'true')
+  test('vulkan-subgroups-of-@0@'.format(lanes), conformance, env: env, kwargs: slow_vulkan_test_options)
+endforeach
+
+quick_scripts = ['circuits', 'engine', 'real_gpus']
+slow_scripts = []
+if not is_sanitized
+  slow_scripts += ['address_space', 'spills']
+endif
 if have_introspection and not is_sanitized
-  vulkan_scripts += ['benchmark', 'exit']
+  quick_scripts += ['benchmark', 'exit']
 endif
 if find_program('dpkg-query', required: false).found()
-  vulkan_scripts += 'bundle_terms'
+  quick_scripts += 'bundle_terms'
 endif
 
-foreach name : vulkan_scripts
+foreach name : quick_scripts + slow_scripts
   test(
     'vulkan-' + name,
     python,
     args: [pytest_args, files('test_@0@.py'.format(name))],
     env: vulkan_env,
-    kwargs: vulkan_test_options,
+    kwargs: name in slow_scripts ? slow_vulkan_test_options : vulkan_test_options,
   )
 endforeach

@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Short programs for test_engine.py, which sets their environment and reads what they print. Each
+/* Short programs for the Python tests, which set their environment and read what they print. Each
  * aborts on a wrong answer. */
 
 #include <coheriq/coheriq-kernels.h>
 #include <locale.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -105,15 +106,21 @@ mappings (void)
 static gboolean
 compute (float value, gsize n, GError **error)
 {
-  g_autofree float *memory = g_new (float, n);
-  g_autoptr (Array) borrowed =
-      coheriq_kernels_array_new_borrowed (F32, 1, n, 1, memory, TRUE, NULL, NULL, NULL);
+  g_autofree float *memory = g_try_new (float, n);
+  g_autoptr (Array) borrowed = NULL;
   g_autoptr (Array) x = NULL;
   g_autoptr (Array) y = NULL;
   g_autoptr (Array) z = NULL;
   g_autoptr (Array) w = NULL;
   double top;
 
+  if (memory == NULL)
+    {
+      g_set_error_literal (error, COHERIQ_KERNELS_ERROR, COHERIQ_KERNELS_ERROR_NO_MEMORY, "");
+      return FALSE;
+    }
+
+  borrowed = coheriq_kernels_array_new_borrowed (F32, 1, n, 1, memory, TRUE, NULL, NULL, NULL);
   if ((x = new_filled (n, value, error)) == NULL ||
       (y = coheriq_kernels_axpb (2, x, 1, borrowed, error)) == NULL ||
       (z = coheriq_kernels_cumsum (y, NULL, error)) == NULL ||
@@ -127,20 +134,29 @@ compute (float value, gsize n, GError **error)
 }
 
 static void
+print_outcome (const GError *error)
+{
+  if (error == NULL)
+    g_print ("right\n");
+  else if (g_error_matches (error, COHERIQ_KERNELS_ERROR, COHERIQ_KERNELS_ERROR_POISONED))
+    g_print ("poisoned\n");
+  else if (g_error_matches (error, COHERIQ_KERNELS_ERROR, COHERIQ_KERNELS_ERROR_NO_MEMORY))
+    g_print ("no-memory\n");
+  else if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    g_print ("cancelled\n");
+  else
+    g_print ("%s\n", error->message);
+}
+
+static void
 faults (void)
 {
   for (int round = 1; round <= 3; round++)
     {
       g_autoptr (GError) error = NULL;
 
-      if (compute ((float) round, N * round, &error))
-        g_print ("right\n");
-      else if (g_error_matches (error, COHERIQ_KERNELS_ERROR, COHERIQ_KERNELS_ERROR_POISONED))
-        g_print ("poisoned\n");
-      else if (g_error_matches (error, COHERIQ_KERNELS_ERROR, COHERIQ_KERNELS_ERROR_NO_MEMORY))
-        g_print ("no-memory\n");
-      else
-        g_print ("%s\n", error->message);
+      compute ((float) round, N * round, &error);
+      print_outcome (error);
     }
 
   g_print ("%" G_GUINT64_FORMAT "\n", coheriq_kernels_count_hand_ons ("vulkan", NULL));
@@ -198,13 +214,12 @@ huge (void)
   g_print ("%s\n", coheriq_kernels_array_get_location (x));
 }
 
+/* With a range of 64 KiB. */
 static void
 unsupported (void)
 {
-  float singles[3] = { 1, 1, 1 };
   double doubles[2] = { 2, 3 }, total;
-  g_autoptr (Array) x =
-      coheriq_kernels_array_new_borrowed (F32, 1, 3, 1, singles, FALSE, NULL, NULL, NULL);
+  g_autoptr (Array) x = new_filled (32768, 1, NULL);
   g_autoptr (Array) y = coheriq_kernels_array_new_borrowed (COHERIQ_KERNELS_DTYPE_FLOAT64, 1, 2, 1,
                                                             doubles, FALSE, NULL, NULL, NULL);
   g_autoptr (Array) spectrum = coheriq_kernels_rfft (x, NULL, NULL);
@@ -212,10 +227,187 @@ unsupported (void)
   g_assert_true (coheriq_kernels_sum (y, &total, NULL, NULL));
   g_assert_cmpfloat (total, ==, 5);
   g_assert_true (coheriq_kernels_sum (spectrum, &total, NULL, NULL));
-  g_assert_cmpfloat_with_epsilon (total, 3, 1e-6);
+  g_assert_cmpfloat_with_epsilon (total, 32768, 1e-2);
   g_print ("%" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT "\n",
            coheriq_kernels_count_hand_ons ("vulkan", "rfft"),
            coheriq_kernels_count_hand_ons ("vulkan", "sum"));
+}
+
+/* Sums that follow each other, so that a dropped one would find the last one's number. */
+static void
+sums (void)
+{
+  for (int round = 1; round <= 3; round++)
+    {
+      g_autoptr (GError) error = NULL;
+      g_autoptr (Array) x = new_filled (5000, (float) round, &error);
+      double total;
+
+      if (x != NULL && coheriq_kernels_sum (x, &total, NULL, &error))
+        g_assert_cmpfloat (total, ==, 5000 * round);
+      print_outcome (error);
+    }
+}
+
+/* The pool keeps 8 MiB that it no longer needs, when work is queued. */
+static void
+spare (void)
+{
+  g_autoptr (Array) x = new_filled (1000, 1, NULL);
+
+  g_object_unref (coheriq_kernels_array_new_1d (F32, 2 << 20, NULL));
+  update (x, 2, 1);
+  g_assert_true (holds (x, 3, 0, NULL));
+}
+
+/* Work is queued, and then waited for until that succeeds. */
+static void
+retries (void)
+{
+  g_autoptr (Array) x = new_filled (1000, 0, NULL);
+  gboolean is_done = FALSE;
+
+  for (int i = 0; i < 100; i++)
+    update (x, 1, 1);
+
+  for (int i = 0; !is_done; i++)
+    {
+      g_autoptr (GError) error = NULL;
+
+      is_done = i % 2 == 0 ? holds (x, 100, 0, &error) : coheriq_kernels_synchronize (&error);
+      print_outcome (error);
+    }
+
+  g_assert_true (holds (x, 100, 0, NULL));
+}
+
+static Array *
+new_ones (gsize m, gsize n)
+{
+  Array *array = coheriq_kernels_array_new_2d (F32, m, n, NULL);
+  g_auto (CoheriqKernelsMapping) mapping = { 0 };
+
+  g_assert_true (
+      coheriq_kernels_array_map_all (array, COHERIQ_KERNELS_ACCESS_OVERWRITE, &mapping, NULL));
+  for (gsize i = 0; i < m * n; i++)
+    ((float *) mapping.data)[i] = 1;
+
+  return array;
+}
+
+static gboolean
+multiply_ones (gsize m, gsize k, gsize n, Array *out, GError **error)
+{
+  g_autoptr (Array) a = new_ones (m, k);
+  g_autoptr (Array) b = n > 1 ? new_ones (k, n) : new_filled (k, 1, NULL);
+  g_autoptr (Array) c = (n > 1 ? coheriq_kernels_gemm : coheriq_kernels_gemv) (a, b, out, error);
+
+  return c != NULL && holds (c, (float) k, 0, error);
+}
+
+static void
+deep_gemm (void)
+{
+  g_assert_true (multiply_ones (8, 1 << 15, 8, NULL, NULL));
+}
+
+static void
+wide_gemv (void)
+{
+  g_assert_true (multiply_ones (2, 1 << 20, 1, NULL, NULL));
+}
+
+/* 400 workgroups, of which the first pace puts about 190 in a slice. */
+static void
+long_gemm (void)
+{
+  g_assert_true (multiply_ones (1280, 64, 1280, NULL, NULL));
+}
+
+/* 264 workgroups. */
+static gboolean
+run_potential (GError **error)
+{
+  g_autoptr (Array) points = coheriq_kernels_array_new_2d (F32, 11264, 3, NULL);
+  g_auto (CoheriqKernelsMapping) mapping = { 0 };
+  double total, wanted = 0;
+
+  g_assert_true (
+      coheriq_kernels_array_map_all (points, COHERIQ_KERNELS_ACCESS_OVERWRITE, &mapping, NULL));
+  for (int i = 0; i < 11264; i++)
+    {
+      memcpy ((float *) mapping.data + (gsize) 3 * i, (float[]){ (float) i, 0, 0 },
+              3 * sizeof (float));
+      wanted += i > 0 ? (11264.0 - i) / i : 0;
+    }
+  coheriq_kernels_mapping_clear (&mapping);
+
+  if (!coheriq_kernels_potential (points, NULL, &total, error))
+    return FALSE;
+
+  g_assert_cmpfloat_with_epsilon (total, wanted, 1e-5 * wanted);
+  return TRUE;
+}
+
+static void
+long_potential (void)
+{
+  g_assert_true (run_potential (NULL));
+}
+
+/* The loader cancels. Other queued work is whole, short calls go on, and the output serves again.
+ */
+static void
+cancels (void)
+{
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  g_autoptr (Array) earlier = new_filled (1000, 1, NULL);
+  g_autoptr (Array) out = new_ones (1280, 1280);
+  g_autoptr (GError) error = NULL;
+
+  update (earlier, 2, 0);
+  g_cancellable_push_current (cancellable);
+  multiply_ones (1280, 64, 1280, out, &error);
+  print_outcome (error);
+  g_printerr ("returned\n");
+  g_clear_error (&error);
+
+  run_potential (&error);
+  print_outcome (error);
+  g_clear_error (&error);
+
+  coheriq_kernels_ball_hits (0, G_GUINT64_CONSTANT (1) << 60, 2, 1, &(guint64){ 0 }, &error);
+  print_outcome (error);
+
+  update (earlier, 1, 1);
+  g_assert_true (coheriq_kernels_synchronize (NULL));
+  g_assert_true (holds (earlier, 3, 0, NULL));
+  g_cancellable_pop_current (cancellable);
+  g_assert_true (multiply_ones (1280, 2, 1280, out, NULL));
+}
+
+/* As under `ulimit -v`, with HEADROOM MiB beyond what the process has when it has enabled us. */
+static void
+capped (void)
+{
+  g_autofree char *statm = NULL;
+  struct rlimit limit;
+
+  if (g_getenv ("WARM") != NULL)
+    g_assert_true (compute (1, 10, NULL));
+
+  g_assert_true (g_file_get_contents ("/proc/self/statm", &statm, NULL, NULL));
+  limit.rlim_cur = limit.rlim_max = g_ascii_strtoull (statm, NULL, 10) * getpagesize () +
+                                    (g_ascii_strtoull (g_getenv ("HEADROOM"), NULL, 10) << 20);
+  g_assert_no_errno (setrlimit (RLIMIT_AS, &limit));
+
+  for (gsize n = 100; n <= N * 10; n *= 10)
+    {
+      g_autoptr (GError) error = NULL;
+
+      compute (1, n, &error);
+      print_outcome (error);
+    }
 }
 
 static void
@@ -273,9 +465,11 @@ main (int argc, char **argv)
     const char *name;
     void (*run) (void);
   } all[] = {
-    SCENARIO (chain),       SCENARIO (mappings), SCENARIO (faults),
-    SCENARIO (threads),     SCENARIO (overflow), SCENARIO (huge),
-    SCENARIO (unsupported), SCENARIO (forks),    SCENARIO (leaves),
+    SCENARIO (chain),     SCENARIO (mappings),  SCENARIO (faults),      SCENARIO (threads),
+    SCENARIO (overflow),  SCENARIO (huge),      SCENARIO (unsupported), SCENARIO (forks),
+    SCENARIO (leaves),    SCENARIO (sums),      SCENARIO (spare),       SCENARIO (retries),
+    SCENARIO (deep_gemm), SCENARIO (wide_gemv), SCENARIO (long_gemm),   SCENARIO (long_potential),
+    SCENARIO (cancels),   SCENARIO (capped),
   };
   g_autoptr (GError) error = NULL;
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* Holds the engine to the reference on shapes that lie across a device's limits. /lowered is for a
- * range of 64 KiB, and /real for lavapipe's own 128 MiB.
+ * range of 64 KiB, /real for lavapipe's own 128 MiB, and /sliced for one workgroup a submission.
  *
  * The data are small integers, so that all but the transforms and the potential must be exact. */
 
@@ -213,6 +213,21 @@ check_potential (const Case *c)
   g_assert_cmpfloat (fabs (got - wanted), <=, 64 * (c->dtype == F32 ? 0x1p-23 : 0x1p-52) * wanted);
 }
 
+/* Two points that are 10^n apart, or 10^−n if `other` is set, among coincident ones. */
+static void
+check_distance (const Case *c)
+{
+  const double distance = pow (10, c->other != 0 ? -(double) c->n : (double) c->n);
+  double doubles[3][3] = { [2] = { 0.6 * distance, 0, -0.8 * distance } };
+  float singles[3][3] = { [2] = { (float) doubles[2][0], 0, (float) doubles[2][2] } };
+  g_autoptr (Array) points = coheriq_kernels_array_new_borrowed (
+      c->dtype, 2, 3, 3, c->dtype == F32 ? (gpointer) singles : doubles, FALSE, NULL, NULL, NULL);
+  double got;
+
+  CALL (engine, potential, points, NULL, &got);
+  g_assert_cmpfloat (fabs (got * distance - 2), <=, 128 * (c->dtype == F32 ? 0x1p-23 : 0x1p-52));
+}
+
 /* The points' numbers carry into the counter's second word on the way. */
 static void
 check_ball (const Case *c)
@@ -250,6 +265,52 @@ static const Case cases[] = {
   { "/lowered/fft", check_transform, F32, 67, 512 },
   { "/lowered/spectrogram", check_spectrogram, F32, 301, 128, 77 },
   { "/lowered/spectrogram", check_spectrogram, F32, 5, 16, 20001 },
+  { "/lowered/fft", check_transform, C64, 211, 105 },
+  { "/lowered/fft", check_transform, F32, 97, 375 },
+  { "/lowered/fft", check_transform, C64, 5, 3000 },
+  { "/lowered/fft", check_transform, F32, 3, 4093 },
+  { "/lowered/fft", check_transform, C64, 301, 13 },
+  { "/lowered/spectrogram", check_spectrogram, F32, 301, 400, 160 },
+  { "/lowered/spectrogram", check_spectrogram, F32, 41, 1102, 441 },
+
+  { "/sliced", check_map, F32, 0, 5001 },
+  { "/sliced", check_broadcast, F32, 601, 7 },
+  { "/sliced", check_sums, F32, 0, 70001 },
+  { "/sliced", check_potential, F32, 1100, 3 },
+  { "/sliced", check_ball, F32, 0, 50003 },
+  { "/sliced", check_stencil, F32, 65, 128 },
+  { "/sliced", check_product, F32, 3, 40001, 1 },
+  { "/sliced", check_product, F32, 67, 1100, 70 },
+  { "/sliced", check_transform, C64, 3, 4096 },
+  { "/sliced", check_transform, C64, 3, 2100 },
+  { "/sliced", check_spectrogram, F32, 9, 202, 77 },
+
+  { "/any-length", check_transform, C64, 0, 44100 },
+  { "/any-length", check_transform, C64, 0, 2 * 2 * 2 * 78125 },
+  { "/any-length", check_transform, C128, 3, 2401 },
+  { "/any-length", check_transform, C64, 0, 100003 },
+  { "/any-length", check_transform, F32, 3, 48000 },
+  { "/any-length", check_transform, F32, 2, 19683 },
+  { "/any-length", check_transform, F64, 2, 22050 },
+  { "/any-length", check_transform, F64, 0, 65537 },
+  { "/any-length", check_spectrogram, F32, 4, 4410, 1001 },
+  { "/any-length", check_spectrogram, F32, 4, 2205, 1001 },
+
+  { "/distances/far", check_distance, F32, 0, 15 },
+  { "/distances/far", check_distance, F32, 0, 20 },
+  { "/distances/far", check_distance, F32, 0, 37 },
+  { "/distances/far", check_distance, F64, 0, 200 },
+  { "/distances/far", check_distance, F64, 0, 305 },
+  { "/distances/near", check_distance, F32, 0, 19, 1 },
+  { "/distances/near", check_distance, F32, 0, 30, 1 },
+  { "/distances/near", check_distance, F64, 0, 200, 1 },
+
+  { "/shares", check_product, F32, 64, 20011, 64 },
+  { "/shares", check_product, F32, 70, 3001, 67 },
+  { "/shares", check_product, C64, 5, 3001, 3 },
+  { "/shares", check_product, F64, 2, 5000, 4 },
+  { "/shares", check_product, F32, 5, 100003, 1 },
+  { "/shares", check_product, C64, 3, 50000, 1 },
 
   { "/passes", check_transform, C64, 2, 1 << 17 },
   { "/passes", check_transform, C64, 0, 1 << 19 },

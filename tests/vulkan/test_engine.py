@@ -40,10 +40,10 @@ def test_an_array_past_the_real_heap_lives_on_the_host(scenario):
 
 
 def test_what_the_device_cannot_do_is_handed_on_and_counted(scenario):
-    assert scenario("unsupported", engine="vulkan@llvmpipe").stdout == "1 0\n"
-    result = scenario("unsupported", debug=f"{VALIDATE}no-float64,no-float-controls")
+    assert scenario("unsupported", debug="range=65536", engine="vulkan@llvmpipe").stdout == "1 0\n"
+    result = scenario("unsupported", debug=f"{VALIDATE}range=65536,no-float64,no-float-controls")
     assert result.stdout == "1 1\n"
-    assert "not a power of two" in result.stderr
+    assert "more than the device can bind" in result.stderr
     assert "no double precision" in result.stderr
 
 
@@ -97,6 +97,13 @@ def test_the_pipeline_cache_is_kept_and_damage_is_ignored(scenario, tmp_path):
     file.write_bytes(file.read_bytes()[:-1] + b"\xff\xff")
     assert cached_bytes() == 0
     assert cached_bytes() > 0
+
+
+def test_a_relative_cache_folder_is_ignored(scenario, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    scenario("leaves", XDG_CACHE_HOME="cache", HOME=tmp_path / "home", MESA_SHADER_CACHE_DISABLE=1)
+    assert [path.name for path in tmp_path.iterdir()] == ["home"]
+    assert len(list(tmp_path.glob("home/.cache/coheriq/vulkan/*"))) == 1
 
 
 def test_an_unwritable_cache_does_no_harm(scenario, tmp_path):

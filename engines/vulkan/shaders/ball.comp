@@ -3,7 +3,7 @@
 
 /* ball_hits. Four points share each block of Philox4x32-10, and a thread takes 16 such fours,
  * leaving each when all its points are outside. Nothing is read, and the count is exact: a
- * workgroup's is at most 2¹⁴, which a float holds. */
+ * workgroup's is at most 2¹⁶, which a float holds. */
 
 #include "common.glsl"
 #include "workgroup.glsl"

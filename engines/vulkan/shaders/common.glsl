@@ -12,22 +12,34 @@ spirv_execution_mode (capabilities = [4466], 4461, 64);
 #define real2 dvec2
 #define real4 dvec4
 const uint REAL_SIZE = 8;
+const uint MANTISSA_BITS = 20, EXPONENT_BIAS = 1023; /* of the high word */
+const real LARGEST = 1.7976931348623157e308LF;
+#define words_of(value) unpackDouble2x32 (value)
 #else
 spirv_execution_mode (capabilities = [4466], 4461, 32);
 #define real float
 #define real2 vec2
 #define real4 vec4
 const uint REAL_SIZE = 4;
+const uint MANTISSA_BITS = 23, EXPONENT_BIAS = 127;
+const real LARGEST = 3.40282347e38;
+#define words_of(value) uvec2 (0, floatBitsToUint (value))
 #endif
 
 #define INFINITY real (uintBitsToFloat (0x7f800000u))
 #define NOT_A_NUMBER real (uintBitsToFloat (0x7fc00000u))
 
+/* A power of two. A shader whose tiling is built around 256 defines FIXED_THREADS. */
+#ifdef FIXED_THREADS
 const uint THREADS = 256;
 layout (local_size_x = THREADS) in;
+#else
+layout (constant_id = 4) const uint THREADS = 256;
+layout (local_size_x = 256, local_size_x_id = 4) in;
+#endif
 
-/* The push constants are VulkanArguments of queue.h: this header, up to ten words, and from byte 64
- * up to four numbers. A binding starts at an aligned address, `lead` bytes before its data. */
+/* The push constants are VulkanArguments of shaders.h: this header, up to ten words, and from byte
+ * 64 up to four numbers. A binding starts at an aligned address, `lead` bytes before its data. */
 #define ARGUMENTS_HEADER uint lead[5]; uint first_group
 #define NUMBERS layout (offset = 64)
 #define START(binding, parts) (lead[binding] / ((parts) * REAL_SIZE))
@@ -38,6 +50,21 @@ layout (local_size_x = THREADS) in;
 #define INPUT(number, type, name) \
   layout (std430, binding = number) readonly buffer name##_block { type name[]; }
 #define OUTPUT(type, name) layout (std430, binding = 0) buffer name##_block { type name[]; }
+
+/* The kinds of number, in the order in which they win a maximum. */
+const uint RANK_MINUS_INFINITY = 0, RANK_FINITE = 1, RANK_INFINITY = 2, RANK_NAN = 3;
+
+/* This reads the bits, since Vulkan lets isnan, isinf and comparisons assume finite numbers. */
+uint
+rank_of (real value)
+{
+  const uint EXPONENT = (2 * EXPONENT_BIAS + 1) << MANTISSA_BITS;
+  uvec2 words = words_of (value);
+  uint magnitude = (words.y & 0x7fffffffu) | min (words.x, 1);
+  uint infinity = int (words.y) < 0 ? RANK_MINUS_INFINITY : RANK_INFINITY;
+
+  return magnitude < EXPONENT ? RANK_FINITE : magnitude > EXPONENT ? RANK_NAN : infinity;
+}
 
 real2
 complex_multiply (real2 a, real2 b)

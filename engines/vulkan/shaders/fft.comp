@@ -12,13 +12,14 @@
  * A thread holds the points THREAD + i·THREADS. During the stages, the low bits of that number tell
  * the tile's transforms apart, and every exchange is a rotation of its bits. */
 
+#define FIXED_THREADS
 #include "common.glsl"
 
 layout (constant_id = 0) const uint LOG_POINTS = 2;
 layout (constant_id = 1) const bool IS_LONG = false; /* a row is more than a tile */
-layout (constant_id = 2) const bool IS_REAL = false; /* x is frames of real numbers */
-/* A branch at run time would make each point's load wait for the one before. */
-layout (constant_id = 3) const bool IS_SPECTROGRAM = false;
+/* The form of x. A branch at run time would make each point's load wait for the one before. */
+layout (constant_id = 2) const uint FORM = 0;
+#define IS_REAL (FORM != FORM_COMPLEX)
 
 const uint POINTS = 1 << LOG_POINTS;
 const uint LOG_TILE = 8 + LOG_POINTS;
@@ -103,7 +104,7 @@ load (uint row, uint i)
   uint at = START (1, 1) + row * hop + 2 * i;
   real2 pair = real2 (samples[at], samples[width > 1 ? at + 1 : at]);
 
-  if (IS_SPECTROGRAM)
+  if (FORM == FORM_FRAME)
     pair *= window[i];
 
   return real2 (pair.x, width > 1 ? pair.y : 0);
@@ -214,8 +215,8 @@ do_rows (uint log_rows)
 
           if (top + (point >> log_n) < n_rows)
             store_unpacked (top + (point >> log_n), k, tile[swizzle (point)],
-                            tile[swizzle (point - k + low_bits (-k, log_n))], log_n, width,
-                            IS_SPECTROGRAM);
+                            tile[swizzle (point - k + low_bits (-k, log_n))],
+                            root_of_unity (k, log_n + 1), width, FORM);
         }
       return;
     }

@@ -8,8 +8,11 @@
  * and 16 for each byte from global memory. The error is that of a sum in order.
  *
  * A complex product is a real one with twice the columns, in which each row (p, q, …) of b is
- * followed by (−q, p, …). Lengths count real numbers. */
+ * followed by (−q, p, …). Lengths count real numbers.
+ *
+ * Each share of the inner length has its own workgroups, and its own m rows of c. */
 
+#define FIXED_THREADS
 #include "common.glsl"
 
 layout (constant_id = 0) const bool IS_COMPLEX = false;
@@ -28,8 +31,10 @@ layout (push_constant) uniform Arguments
   uint k;
   uint n;
   uint a_stride;
-  uint stride; /* of b and c */
+  uint b_stride;
+  uint c_stride;
   uint accumulates;
+  uint share; /* a multiple of DEPTH */
 };
 
 OUTPUT (real, c);
@@ -54,7 +59,7 @@ load_a (uvec4 starts, uint l)
 real4
 load_b (uint column, uint l)
 {
-  uint start = START (2, 1) + min (l, k - 1) / (IS_COMPLEX ? 2 : 1) * stride;
+  uint start = START (2, 1) + min (l, k - 1) / (IS_COMPLEX ? 2 : 1) * b_stride;
   real4 v;
 
   if (IS_ALIGNED)
@@ -67,9 +72,9 @@ load_b (uint column, uint l)
 }
 
 void
-store (uint row, uint column, real4 v)
+store (uint first_row, uint row, uint column, real4 v)
 {
-  uint i = START (0, 1) + row * stride + column;
+  uint i = START (0, 1) + (first_row + row) * c_stride + column;
 
   if (row >= m || column >= n)
     return;
@@ -85,7 +90,11 @@ void
 main ()
 {
   uint n_across = (n + 4 * SIDE - 1) / (4 * SIDE);
-  uint top = GROUP / n_across * 4 * SIDE;
+  uint n_down = (m + 4 * SIDE - 1) / (4 * SIDE);
+  uint share_number = GROUP / n_across / n_down;
+  uint begin = share_number * share;
+  uint end = min (begin + share, k);
+  uint top = GROUP / n_across % n_down * 4 * SIDE;
   uint left = GROUP % n_across * 4 * SIDE;
 
   /* Thirty-two neighbouring threads cover 8×4 vectors, the shape that reads the fewest. */
@@ -95,14 +104,14 @@ main ()
   uint a_depth = THREAD % DEPTH, a_quad = THREAD / DEPTH;
   uint b_depth = THREAD / SIDE, b_quad = THREAD % SIDE;
   uvec4 a_starts = START (1, 1) + min (top + 4 * a_quad + uvec4 (0, 1, 2, 3), m - 1) * a_stride;
-  real4 next_a = load_a (a_starts, a_depth);
-  real4 next_b = load_b (left + 4 * b_quad, b_depth);
+  real4 next_a = load_a (a_starts, begin + a_depth);
+  real4 next_b = load_b (left + 4 * b_quad, begin + b_depth);
   real4 sums[4 * QUADS * QUADS];
 
   [[unroll]] for (uint i = 0; i < 4 * QUADS * QUADS; i++)
     sums[i] = real4 (0);
 
-  for (uint done = 0; done < k; done += DEPTH)
+  for (uint done = begin; done < end; done += DEPTH)
     {
       uint slice = done / DEPTH % BUFFERS * DEPTH;
 
@@ -134,6 +143,6 @@ main ()
     }
 
   [[unroll]] for (uint i = 0; i < 4 * QUADS * QUADS; i++)
-    store (top + 64 * (i / QUADS / 4) + 4 * down + i / QUADS % 4,
+    store (share_number * m, top + 64 * (i / QUADS / 4) + 4 * down + i / QUADS % 4,
            left + 64 * (i % QUADS) + 4 * across, sums[i]);
 }

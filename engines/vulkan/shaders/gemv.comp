@@ -3,7 +3,9 @@
 
 /* gemv. A power of two of threads share a row, and read it as vectors of four numbers, four vectors
  * at a time; a tree in shared memory adds their sums. The matrix moves once, and x stays in cache.
- * The error is less than that of a sum in order. Lengths count real numbers. */
+ * The error is less than that of a sum in order. Lengths count real numbers.
+ *
+ * Each share of the inner length has its own workgroups, and its own m results. */
 
 #include "common.glsl"
 
@@ -20,6 +22,7 @@ layout (push_constant) uniform Arguments
   uint stride;
   uint log_lanes;
   uint accumulates;
+  uint share; /* whole vectors */
 };
 
 OUTPUT (real, result);
@@ -30,9 +33,9 @@ INPUT (2, real4, x);
 shared real2 sums[THREADS];
 
 real4
-terms (uint row, uint vector)
+terms (uint row, uint vector, uint end)
 {
-  uint i = min (vector, (k - 1) / 4);
+  uint i = min (vector, (end - 1) / 4);
   uint start = START (1, 1) + row * stride;
   real4 u, v = x[i];
 
@@ -44,7 +47,7 @@ terms (uint row, uint vector)
 
   v = IS_COMPLEX ? real4 (complex_multiply (u.xy, v.xy), complex_multiply (u.zw, v.zw)) : u * v;
 
-  return pad (v, 4 * vector, k, 0);
+  return pad (v, 4 * vector, end, 0);
 }
 
 void
@@ -52,12 +55,16 @@ main ()
 {
   uint lanes = 1 << log_lanes;
   uint lane = THREAD & (lanes - 1);
-  uint row = GROUP * (THREADS >> log_lanes) + (THREAD >> log_lanes);
+  uint n_rows = THREADS >> log_lanes;
+  uint n_down = (m + n_rows - 1) / n_rows;
+  uint row = GROUP % n_down * n_rows + (THREAD >> log_lanes);
+  uint begin = GROUP / n_down * share;
+  uint end = min (begin + share, k);
   real4 total = real4 (0);
 
-  for (uint first = lane; 4 * first < k && row < m; first += STEPS * lanes)
+  for (uint first = begin / 4 + lane; 4 * first < end && row < m; first += STEPS * lanes)
     [[unroll]] for (uint s = 0; s < STEPS; s++)
-      total += terms (row, first + s * lanes);
+      total += terms (row, first + s * lanes, end);
 
   real2 sum = total.xy + total.zw;
 
@@ -72,7 +79,7 @@ main ()
   if (lane > 0 || row >= m)
     return;
 
-  uint i = START (0, 1) + (IS_COMPLEX ? 2 * row : row);
+  uint i = START (0, 1) + (GROUP / n_down * m + row) * (IS_COMPLEX ? 2 : 1);
 
   result[i] = (IS_COMPLEX ? sum.x : sum.x + sum.y) + (accumulates != 0 ? result[i] : 0);
   if (IS_COMPLEX)

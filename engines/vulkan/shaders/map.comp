@@ -55,10 +55,23 @@ logarithm (real value)
   [[unroll]] for (int i = LOG_TERMS - 1; i >= 0; i--)
     series = fma (series, s * s, real (2) / real (2 * i + 1));
 
-  if (value > 0 && !isinf (value))
+  if (rank_of (value) != RANK_FINITE)
+    return rank_of (value) == RANK_INFINITY ? value : NOT_A_NUMBER;
+
+  if (value > 0)
     return fma (real (e), real (0.69314718055994530942LF), s * series);
 
-  return value == 0 ? -INFINITY : value < 0 ? NOT_A_NUMBER : value;
+  return value == 0 ? -INFINITY : NOT_A_NUMBER;
+}
+
+/* The floor is `a`. A NaN outranks it, and so stays. */
+real
+floored_logarithm (real value)
+{
+  uint rank = rank_of (value);
+  bool is_low = rank != rank_of (a) ? rank < rank_of (a) : rank == RANK_FINITE && value < a;
+
+  return logarithm (is_low ? a : value);
 }
 
 real4
@@ -81,9 +94,8 @@ apply (uint i)
     case ABS2_COMPLEX:
       return real4 (v.xz * v.xz + v.yw * v.yw, 0, 0);
     default:
-      /* A NaN fails the comparison with the floor, and so stays. */
-      v = mix (v, real4 (a), lessThan (v, real4 (a)));
-      return real4 (logarithm (v.x), logarithm (v.y), logarithm (v.z), logarithm (v.w));
+      return real4 (floored_logarithm (v.x), floored_logarithm (v.y), floored_logarithm (v.z),
+                    floored_logarithm (v.w));
     }
 }
 

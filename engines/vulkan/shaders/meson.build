@@ -1,9 +1,10 @@
 # Each shader is built for both precisions, and with and without subgroups if it uses them.
 subgroup_shaders = ['ball', 'pairs', 'reduce', 'scan']
+other_shaders = ['broadcast', 'chirp', 'fft', 'fold', 'gemm', 'gemv', 'map', 'radix', 'stencil', 'unpack']
 spirv_targets = []
 spirv_entries = ''
 
-foreach name : subgroup_shaders + ['broadcast', 'fft', 'gemm', 'gemv', 'map', 'stencil', 'unpack']
+foreach name : subgroup_shaders + other_shaders
   foreach bits : name == 'ball' ? [32] : [32, 64]
     foreach subgroups : name in subgroup_shaders ? [0, 1] : [0]
       output = '@0@-@1@@2@.spv'.format(name, bits, subgroups == 1 ? '-subgroups' : '')
@@ -31,6 +32,6 @@ vulkan_shaders = gnome.compile_resources(
     output: 'shaders.gresource.xml',
     configuration: {'FILES': spirv_entries},
   ),
-  c_name: 'vulkan_shaders',
+  c_name: 'vulkan_spirv',
   dependencies: spirv_targets,
 )

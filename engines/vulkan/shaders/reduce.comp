@@ -1,11 +1,12 @@
 #version 450
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* sum, dot and max. A workgroup reduces 16,384 numbers, read once as vectors, to one pair, and the
+/* sum, dot and max. A workgroup reduces 64 numbers a thread, read once as vectors, to one pair; the
  * host adds the pairs with compensation. A term passes through at most 19 roundings in its thread
  * and then those of the workgroup's tree, so the error does not grow with the length.
  *
- * The pair is the real and imaginary part; for max, the largest number and whether one is NaN. */
+ * The pair is the real and imaginary part; for max, the largest finite number and the highest rank.
+ * So max() never sees NaN or an infinity, of which Vulkan promises nothing. */
 
 #include "common.glsl"
 #include "workgroup.glsl"
@@ -44,21 +45,24 @@ void
 main ()
 {
   uint first = GROUP * THREADS * ROUNDS * STEPS + THREAD;
-  real4 total = real4 (OPERATION == MAX ? -INFINITY : real (0));
-  bool has_nan = false;
+  real4 total = real4 (OPERATION == MAX ? -LARGEST : real (0));
+  uvec4 ranks = uvec4 (RANK_MINUS_INFINITY);
   real2 pair;
 
   for (uint turn = 0; turn < ROUNDS && 4 * first < n; turn++, first += STEPS * THREADS)
     [[unroll]] for (uint s = 0; s < STEPS; s++)
       {
         real4 v = terms (first + s * THREADS);
+        uvec4 rank = uvec4 (rank_of (v.x), rank_of (v.y), rank_of (v.z), rank_of (v.w));
 
-        has_nan = any (isnan (v)) ? true : has_nan;
-        total = OPERATION == MAX ? max (total, v) : total + v;
+        ranks = max (ranks, rank);
+        total = OPERATION == MAX ? max (total, mix (total, v, equal (rank, uvec4 (RANK_FINITE))))
+                                 : total + v;
       }
 
   if (OPERATION == MAX)
-    pair = real2 (max (max (total.x, total.y), max (total.z, total.w)), has_nan ? 1 : 0);
+    pair = real2 (max (max (total.x, total.y), max (total.z, total.w)),
+                  max (max (ranks.x, ranks.y), max (ranks.z, ranks.w)));
   else if (IS_COMPLEX)
     pair = total.xy + total.zw;
   else

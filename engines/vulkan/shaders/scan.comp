@@ -2,8 +2,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* cumsum in one pass, by decoupled look-back (Merrill and Garland, 2016). A workgroup keeps a tile
- * of 32 KiB in registers, so each byte moves once. It publishes the tile's sum, inspects 256
- * earlier tiles at a time until it meets one whose prefix is known, and publishes its own prefix.
+ * in registers, 128 bytes a thread, so each byte moves once. It publishes the tile's sum, inspects
+ * earlier tiles, one a thread, until it meets one whose prefix is known, and publishes its prefix.
  *
  * Vulkan does not promise that another workgroup makes progress, so the wait for a tile is bounded,
  * and after it this workgroup sums that tile itself.
@@ -64,7 +64,7 @@ accumulate (inout real2 high, inout real2 low, real2 value)
   precise real2 lost = (high - (sum - part)) + (value - part);
 
   high = sum;
-  low += mix (lost, real2 (0), isnan (lost));
+  low += mix (real2 (0), lost, equal (uvec2 (rank_of (sum.x), rank_of (sum.y)), uvec2 (RANK_FINITE)));
 }
 
 /* The first thread for which the condition holds, or THREADS. */

@@ -9,6 +9,10 @@
 OUTPUT (real2, result);
 OUTPUT (real, powers);
 
+/* VulkanForm of transform.h. */
+const uint FORM_COMPLEX = 0, FORM_REAL = 1, FORM_FRAME = 2;
+
+const real RADIANS_PER_QUARTER = real (-1.570796326794896619LF);
 const real RADIANS_PER_UNIT = real (-6.283185307179586477LF / 4294967296.0LF);
 const int TAYLOR_TERMS = DOUBLE != 0 ? 9 : 5;
 const real INVERSE_FACTORIALS[18] = {
@@ -19,13 +23,10 @@ const real INVERSE_FACTORIALS[18] = {
   real (1.0LF / 20922789888000.0LF), real (1.0LF / 355687428096000.0LF),
 };
 
-/* exp (−2πi·k / 2^log_n), for log_n from 1 on. */
+/* The point of the unit circle at −quarter·π/2 + angle, for an angle within π/4 of 0. */
 real2
-root_of_unity (uint k, uint log_n)
+turn_by (uint quarter, real angle)
 {
-  uint turn = k << (32 - log_n);
-  uint quarter = (turn + (1u << 29)) >> 30;
-  real angle = real (int (turn - (quarter << 30))) * RADIANS_PER_UNIT;
   real square = -angle * angle;
   real2 w = real2 (INVERSE_FACTORIALS[2 * TAYLOR_TERMS - 2],
                    INVERSE_FACTORIALS[2 * TAYLOR_TERMS - 1]);
@@ -39,25 +40,48 @@ root_of_unity (uint k, uint log_n)
   return (quarter & 2) != 0 ? -w : w;
 }
 
-void
-store_bin (uint i, real2 value, bool is_power)
+/* exp (−2πi·k / 2^log_n), for log_n from 1 on. */
+real2
+root_of_unity (uint k, uint log_n)
 {
-  if (is_power)
+  uint turn = k << (32 - log_n);
+  uint quarter = (turn + (1u << 29)) >> 30;
+
+  return turn_by (quarter, real (int (turn - (quarter << 30))) * RADIANS_PER_UNIT);
+}
+
+/* exp (−2πi·k / n), for k < n ≤ 2²⁹. Newton's step makes up for Vulkan's loose division. */
+real2
+root_of_any (uint k, uint n)
+{
+  uint quarter = (4 * k + n / 2) / n;
+  real inverse = 1 / real (n);
+
+  inverse = fma (fma (-real (n), inverse, 1), inverse, inverse);
+
+  return turn_by (quarter, real (int (4 * k - quarter * n)) * (inverse * RADIANS_PER_QUARTER));
+}
+
+void
+store_bin (uint i, real2 value, uint form)
+{
+  if (form == FORM_FRAME)
     powers[START (0, 1) + i] = value.x * value.x + value.y * value.y;
   else
     result[START (0, 2) + i] = value;
 }
 
-/* A real row of `width` numbers is transformed as a complex one of 2^log_n, half as many. From
- * terms k and −k of that, this stores bin k of the half spectrum, and with bin 0 the last one. */
+/* A real row of `width` numbers is packed: it is transformed as a complex one of half as many. From
+ * terms k and −k of that, and exp (−2πi·k / width), this stores bin k of the half spectrum, and
+ * with bin 0 the last one. */
 void
-store_unpacked (uint row, uint k, real2 term, real2 mirror, uint log_n, uint width, bool is_power)
+store_unpacked (uint row, uint k, real2 term, real2 mirror, real2 root, uint width, uint form)
 {
   uint start = row * (width / 2 + 1);
   real2 even = real2 (term.x + mirror.x, term.y - mirror.y) / 2;
   real2 odd = real2 (term.y + mirror.y, mirror.x - term.x) / 2;
 
-  store_bin (start + k, even + complex_multiply (odd, root_of_unity (k, log_n + 1)), is_power);
+  store_bin (start + k, even + complex_multiply (odd, root), form);
   if (k == 0 && width > 1)
-    store_bin (start + width / 2, real2 (term.x - term.y, 0), is_power);
+    store_bin (start + width / 2, real2 (term.x - term.y, 0), form);
 }

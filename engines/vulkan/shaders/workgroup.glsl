@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Reductions over a workgroup. A team is a subgroup of whatever size the driver chose or, where
- * SUBGROUPS is 0 because the device has no subgroup arithmetic, a single thread. */
+/* Reductions over a workgroup. A team is a subgroup, which the pipeline requires to be full. Where
+ * SUBGROUPS is 0, because the device has no such subgroups, it is a single thread. */
 
 #if SUBGROUPS
 #extension GL_KHR_shader_subgroup_arithmetic : require
@@ -25,7 +25,6 @@
 #define team_last(value) (value)
 #endif
 
-/* gl_SubgroupSize may be more than the number of lanes that run. */
 #define TEAM_SIZE (THREADS / N_TEAMS)
 
 shared real2 partials[THREADS];
