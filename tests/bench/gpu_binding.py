@@ -37,6 +37,7 @@ class Kernels:
         self.library = ctypes.CDLL(find_library())
         self.arrays = []
         self.bind("coheriq_enable_engine", b"kernels", engine.encode())()
+        self.wait = self.bind("coheriq_kernels_synchronize")
 
     def function(self, name, result):
         function = self.library[name]

@@ -1,13 +1,13 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """The rows of the GPU benchmark. Each makes a problem, its answer, and a way for each contender.
 
-A way takes the contender's library, and gives a function that runs the kernel on data that are on
-the device, and one that fetches the result.
+A way takes the contender, a Kernels or a Peer, and gives a function that runs the kernel on data
+that are on the device, and one that fetches the result.
 """
 
 import math
 from collections.abc import Callable
-from ctypes import c_uint, c_uint64
+from ctypes import c_size_t, c_uint, c_uint64
 from dataclasses import dataclass
 
 import numpy as np
@@ -37,20 +37,14 @@ def random(*shape):
 def peer(function, *arrays):
     """Makes a way of function(library, *arrays). An array that serves as output is copied too."""
 
-    def way(library):
-        if library.__name__ == "torch":
-            copies = [library.from_numpy(array).cuda() for array in arrays]
-        else:
-            copies = [library.asarray(array) for array in arrays]
+    def way(rival):
+        copies = [rival.upload(array) for array in arrays]
         latest = [None]
 
         def run():
-            latest[0] = function(library, *copies)
+            latest[0] = function(rival.library, *copies)
 
-        def fetch():
-            return latest[0].cpu().numpy() if library.__name__ == "torch" else latest[0].get()
-
-        return run, fetch
+        return run, lambda: rival.fetch(latest[0])
 
     return way
 
@@ -66,9 +60,9 @@ def ours(name, arguments, like):
 def fused(body, parameters, arrays, *constants):
     """A CuPy elementwise kernel, which writes y. CuPy reserves the names i and n."""
 
-    def way(cupy):
-        kernel = cupy.ElementwiseKernel(parameters, "float32 y", body)
-        return peer(lambda _, x, out: kernel(x, *constants, out), *arrays)(cupy)
+    def way(rival):
+        kernel = rival.library.ElementwiseKernel(parameters, "float32 y", body)
+        return peer(lambda _, x, out: kernel(x, *constants, out), *arrays)(rival)
 
     return {"cupy": way}
 
@@ -76,10 +70,10 @@ def fused(body, parameters, arrays, *constants):
 def axpb(n):
     x = random(n)
 
-    def with_torch(torch):
+    def with_torch(rival):
         # On the device, a scalar would be broadcast, by a kernel that loads no vectors.
-        one = torch.tensor(1.0)
-        return peer(lambda _, x, out: torch.add(one, x, alpha=2, out=out), x, x)(torch)
+        one = rival.library.tensor(1.0)
+        return peer(lambda torch, x, out: torch.add(one, x, alpha=2, out=out), x, x)(rival)
 
     ways = ours("axpb", [2.0, x, 1.0], x) | fused("y = 2 * x + 1", "float32 x", [x, x])
     ways["torch"] = with_torch
@@ -127,19 +121,43 @@ def cumsum(n):
     return Problem(str(n), answer, 32 * EPSILON * answer, ways)
 
 
-def product(name, side, b):
-    a = random(side, side)
-    ways = ours(name, [a, b], b) | both(lambda lib, a, b, out: lib.matmul(a, b, out=out), a, b, b)
-    bound = (side + 4) * EPSILON * (np.abs(a) @ np.abs(b))
-    return Problem(f"{side}²", a.astype(float) @ b, bound, ways)
+def product(m, k, *n):
+    """The kernel's own bound grows with k until any answer passes. This is for random data."""
+    a, b = random(m, k), random(k, *n)[::-1].copy()
+    answer = a.astype(float) @ b
+    out = answer.astype(np.float32)
+    ways = ours("gemm" if n else "gemv", [a, b], out)
+    ways |= both(lambda lib, a, b, out: lib.matmul(a, b, out=out), a, b, out)
+    bound = 2 * math.sqrt(k) * EPSILON * np.linalg.norm(answer)
+    return Problem("×".join(map(str, [m, k, *n])), answer, bound, ways, in_norm=True)
 
 
-def fft(n):
-    x = random(2 * n).view(np.complex64)
+def fft(*shape):
+    x = random(*shape[:-1], 2 * shape[-1]).view(np.complex64)
     answer = np.fft.fft(x.astype(complex))
-    bound = 4 * EPSILON * (math.log2(n) + 2) * np.linalg.norm(answer)
+    bound = 4 * EPSILON * (math.log2(shape[-1]) + 2) * np.linalg.norm(answer)
     ways = ours("fft", [x], x) | both(lambda lib, x: lib.fft.fft(x), x)
-    return Problem(str(n), answer, bound, ways, in_norm=True)
+    return Problem("×".join(map(str, shape)), answer, bound, ways, in_norm=True)
+
+
+def spectrogram(n_frames, width=400, hop=160):
+    """The frames of a speech front end."""
+    x, window = random((n_frames - 1) * hop + width), np.hanning(width).astype(np.float32)
+    frames = np.lib.stride_tricks.sliding_window_view(x, width)[::hop] * window.astype(float)
+    answer = np.abs(np.fft.rfft(frames)) ** 2
+    power = width * (frames**2).sum(axis=1, keepdims=True)
+
+    def with_torch(torch, x, window):
+        return torch.fft.rfft(x.unfold(0, width, hop) * window).abs().square_()
+
+    def with_cupy(cupy, x, window):
+        frames = cupy.lib.stride_tricks.as_strided(x, (n_frames, width), (4 * hop, 4))
+        return abs(cupy.fft.rfft(frames * window)) ** 2
+
+    ways = ours("spectrogram", [x, window, c_size_t(hop), None], answer.astype(np.float32))
+    ways |= {"torch": peer(with_torch, x, window), "cupy": peer(with_cupy, x, window)}
+    bound = 8 * EPSILON * (math.log2(width) + 2) * power
+    return Problem(f"{n_frames}×{width}", answer, bound, ways)
 
 
 def potential(n):
@@ -156,15 +174,16 @@ def potential(n):
 def ball_hits(n):
     """The peers draw other points, so the check is statistical: within six standard deviations."""
 
-    def count(library):
-        if library.__name__ == "torch":
-            x, y = library.rand(2, n, device="cuda")
-        else:
-            x, y = library.random.random((2, n), np.float32)
-        return wait_for(library.count_nonzero(x * x + y * y < 1))
+    def with_peer(rival):
+        def count(library):
+            x, y = rival.random((2, n))
+            return wait_for(library.count_nonzero(x * x + y * y < 1))
+
+        return peer(count)(rival)
 
     arguments = [c_uint64(0), c_uint64(n), c_uint(2), c_uint64(1)]
-    ways = {"coheriq": lambda k: k.number_kernel("ball_hits", arguments)} | both(count)
+    ways = {"coheriq": lambda k: k.number_kernel("ball_hits", arguments)}
+    ways |= dict.fromkeys(["torch", "cupy"], with_peer)
     share = math.pi / 4
     return Problem(str(n), n * share, 6 * math.sqrt(n * share * (1 - share)), ways)
 
@@ -176,9 +195,14 @@ ROWS = {
     "sum": (total, 1 << 26, 1 << 16, "0.9×"),
     "laplacian": (laplacian, 8192, 256, "1.5×"),
     "cumsum": (cumsum, 1 << 26, 1 << 16, "1.0×"),
-    "gemv": (lambda side: product("gemv", side, random(side)), 8192, 256, "1.0×"),
-    "gemm": (lambda side: product("gemm", side, random(side, side).T.copy()), 4096, 64, "0.8×"),
+    "gemv": (lambda side: product(side, side), 8192, 256, "1.0×"),
+    "gemv-wide": (lambda k: product(16, k), 1 << 22, 1 << 15, None),
+    "gemm": (lambda side: product(side, side, side), 4096, 64, "0.8×"),
+    "gemm-deep": (lambda k: product(64, k, 64), 10**6, 1024, "0.7×"),
     "fft": (fft, 1 << 24, 1 << 14, "0.6×"),
+    "fft-1000": (lambda n_rows: fft(n_rows, 1000), 16000, 8, None),
+    "fft-prime": (fft, 1000003, 1009, None),
+    "spectrogram": (spectrogram, 60000, 32, None),
     "potential": (potential, 32768, 512, "0.5 ms"),
     "ball_hits": (ball_hits, 1 << 26, 1 << 16, "4×"),
 }

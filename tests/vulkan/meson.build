@@ -79,7 +79,7 @@ endforeach
 quick_scripts = ['circuits', 'engine', 'real_gpus']
 slow_scripts = []
 if not is_sanitized
-  slow_scripts += ['address_space', 'spills']
+  slow_scripts += ['address_space', 'report', 'spills']
 endif
 if have_introspection and not is_sanitized
   quick_scripts += ['benchmark', 'exit']

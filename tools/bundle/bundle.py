@@ -16,7 +16,7 @@ HERE = Path(__file__).resolve().parent
 SOURCE = HERE.parent.parent
 
 # Programs that are built here go into bin/, although they are not installed.
-PROGRAM_FOLDERS = ("examples/", "tests/kernels/conformance", "tests/bench")
+PROGRAM_FOLDERS = ("examples/", "tests/kernels/conformance", "tests/bench", "tests/vulkan/test-")
 # MPI belongs to the cluster, and Python and a desktop to the machine.
 LEFT_OUT = re.compile(r"(\b|lib)(mpi|viewer|python|vala)", re.IGNORECASE)
 # glibc's own libraries, and the one that it loads itself. A GPU's driver may need them newer.
@@ -119,6 +119,7 @@ class Bundle:
         bench.mkdir(parents=True)
         for path in SOURCE.glob("tests/bench/gpu*.py"):
             shutil.copy(path, bench)
+        (self.bin / "gpu-report").symlink_to(os.path.relpath(bench / "gpu_report.py", self.bin))
 
         hello = self.build / "examples" / "hello"
         if (hello / "libhello.so").exists():
