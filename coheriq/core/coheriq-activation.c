@@ -195,7 +195,7 @@ enable (const char *domain, const Caller *caller, GError **error)
  * failure the domain is still unsettled.
  *
  * [const@AUTO] may have to measure the engines first, which takes seconds. That stops, with
- * `G_IO_ERROR_CANCELLED`, when the thread's current [class@Gio.Cancellable] is cancelled. A program
+ * `G_IO_ERROR_CANCELLED`, when the thread's current `GCancellable` is cancelled. A program
  * with a main loop uses [func@enable_engine_async].
  *
  * Returns: whether @engine is active

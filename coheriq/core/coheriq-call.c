@@ -297,7 +297,7 @@ coheriq_engine_is_watched (CoheriqEngine *self)
  * must not have changed anything yet. Reports count the reasons.
  *
  * If the variable `COHERIQ_STRICT` is set to anything but `0`, this fails with
- * [error@Coheriq.Error.DECLINED], and the engine passes that to its caller instead.
+ * `COHERIQ_ERROR_DECLINED`, and the engine passes that to its caller instead.
  *
  * Returns: whether the engine may call the next implementation
  *

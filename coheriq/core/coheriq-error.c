@@ -7,6 +7,16 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+static GQuark quark;
+
+/* Looking a quark up takes a lock of GLib's, which a child that is forked during set-up may find
+ * held just when it has to say so. */
+__attribute__ ((constructor)) static void
+look_up_quark (void)
+{
+  quark = g_quark_from_static_string ("coheriq-error-quark");
+}
+
 /**
  * coheriq_error_quark:
  *
@@ -19,7 +29,7 @@
 GQuark
 coheriq_error_quark (void)
 {
-  return g_quark_from_static_string ("coheriq-error-quark");
+  return quark;
 }
 
 /* Ends the process for a candidate that has no way to report @error. */

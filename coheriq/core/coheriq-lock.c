@@ -36,6 +36,15 @@ coheriq_unlock (void)
 }
 
 static void
+before_fork (void)
+{
+  /* GLib before 2.76 makes a GError from a cache of this thread's, which it refills under a lock.
+   * Filling it now lets the child report its error even if that lock is held. */
+  g_slice_free (GError, g_slice_new (GError));
+  coheriq_lock ();
+}
+
+static void
 after_fork_in_child (void)
 {
   if (total_setup_depth > this_thread.setup_depth)
@@ -51,7 +60,7 @@ after_fork_in_child (void)
 __attribute__ ((constructor)) static void
 guard_forks (void)
 {
-  pthread_atfork (coheriq_lock, coheriq_unlock, after_fork_in_child);
+  pthread_atfork (before_fork, coheriq_unlock, after_fork_in_child);
 }
 
 gboolean

@@ -9,6 +9,7 @@
 #include "coheriq-kernels-memory-private.h"
 
 #include <glib/gi18n-lib.h>
+#include <pthread.h>
 
 G_DECLARE_FINAL_TYPE (CoheriqKernelsHostArray,
                       coheriq_kernels_host_array,
@@ -47,6 +48,38 @@ coheriq_kernels_host_array_class_init (CoheriqKernelsHostArrayClass *klass)
 static void
 coheriq_kernels_host_array_init (CoheriqKernelsHostArray *self)
 {
+}
+
+static gboolean is_fresh_child;
+
+static void
+after_fork_in_child (void)
+{
+  is_fresh_child = TRUE;
+}
+
+/* A child that was forked while another thread made the class would wait for it for ever. */
+__attribute__ ((constructor)) static void
+guard_forks (void)
+{
+  g_type_class_ref (coheriq_kernels_host_array_get_type ());
+  pthread_atfork (NULL, NULL, after_fork_in_child);
+}
+
+/* A child that was forked during the domain's set-up could hang in making any object, and can run
+ * no kernel. It gets the error now that its first kernel would give. */
+static gboolean
+check_fork (GError **error)
+{
+  if (G_LIKELY (!g_atomic_int_get (&is_fresh_child)))
+    return TRUE;
+
+  if (coheriq_ensure_domain_type (coheriq_kernels_host_array_get_type) == G_TYPE_INVALID &&
+      coheriq_settle_domain ("kernels", error) == NULL)
+    return FALSE;
+
+  g_atomic_int_set (&is_fresh_child, FALSE);
+  return TRUE;
 }
 
 static CoheriqKernelsArray *
@@ -118,7 +151,7 @@ coheriq_kernels_array_new_borrowed (CoheriqKernelsDtype dtype,
 {
   const CoheriqKernelsShape shape = { dtype, n_dims, n_rows, n_columns };
 
-  if (!coheriq_kernels_shape_check (&shape, error))
+  if (!check_fork (error) || !coheriq_kernels_shape_check (&shape, error))
     return NULL;
 
   g_return_val_if_fail (data != NULL || shape_n_elements (&shape) == 0, NULL);

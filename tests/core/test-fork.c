@@ -75,6 +75,16 @@ define_stalled (CoheriqStage stage)
   assert_works (coheriq_engine_builder_materialize (builder, &error));
 }
 
+static gboolean
+borrow_array (GError **error)
+{
+  float element = 0;
+  g_autoptr (CoheriqKernelsArray) array = coheriq_kernels_array_new_borrowed (
+      COHERIQ_KERNELS_DTYPE_FLOAT32, 1, 1, 1, &element, FALSE, NULL, NULL, error);
+
+  return array != NULL;
+}
+
 static void
 all_setup_is_refused (void)
 {
@@ -88,6 +98,7 @@ all_setup_is_refused (void)
   assert_refused (coheriq_engine_builder_new ("toy", "new", &error), FORKED, "*");
   assert_refused (coheriq_domain_builder_new ("new", NULL, NULL, &error), FORKED, "*");
   assert_refused (coheriq_kernels_synchronize (&error), FORKED, "*");
+  assert_refused (borrow_array (&error), FORKED, "*");
   assert_refused (coheriq_settle_domain ("kernels", &error), FORKED, "*");
 }
 
@@ -127,6 +138,7 @@ kernels_work (void)
 {
   g_autoptr (GError) error = NULL;
 
+  assert_works (borrow_array (&error));
   assert_works (coheriq_kernels_synchronize (&error));
   assert_works (coheriq_enable_engine ("kernels", "reference", &error));
 }
