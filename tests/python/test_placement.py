@@ -105,8 +105,9 @@ def test_what_cannot_land_is_refused(sandbox, n_ranks, engine, location):
             numpy.asarray(a)[0] = numpy.array(a[...])[0] = a[[0, 1]][0] = -1
             with pytest.raises(ValueError, match="read-only"):
                 numpy.asarray(a[...])[0] = -1
-        for twin in a, copy.copy(a), pickle.loads(pickle.dumps(a)), pickle.loads(pickle.dumps(a[:])):
+        for twin in a, copy.copy(a), *pickle.loads(pickle.dumps([a, a[:]])):
             assert_array_equal(twin, whole)
+        assert (a.flat == whole.flat).all() and list(a.flat) == list(range(12))
         assert repr(a[:, 0]) == repr(whole[:, 0])
 
         if a.local_rows.start > 0:

@@ -97,6 +97,11 @@ class _Flat(NDArrayOperatorsMixin):
         self._excerpt = excerpt
         self._iterator = excerpt.view(numpy.ndarray).flat
 
+    def __array_ufunc__(self, ufunc: Any, method: Any, *inputs: Any, **options: Any) -> Any:
+        if "out" in options:
+            return NotImplemented
+        return getattr(ufunc, method)(*(x.copy() if x is self else x for x in inputs), **options)
+
     def __getattr__(self, name: str) -> Any:
         return getattr(self._iterator, name)
 

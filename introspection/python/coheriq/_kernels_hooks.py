@@ -18,7 +18,7 @@ def _load_typelib(gi: Any) -> None:
 
 
 def _report_uncaught_exception() -> None:
-    """mpi4py finalizes MPI before the exit status is known, and `mpi` would wait for other ranks."""
+    """mpi4py finalizes MPI before there is an exit status, so `mpi` would wait for the others."""
     # pytest and interactive shells set this too, for exceptions that they have caught.
     traceback = getattr(sys, "last_traceback", None)
     if traceback is not None and traceback.tb_frame.f_back is None and not hasattr(sys, "ps1"):

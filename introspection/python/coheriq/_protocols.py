@@ -2,7 +2,7 @@
 """Makes NumPy's ufuncs and functions write an engine's array, and not just a copy of it."""
 
 import contextlib
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy
@@ -53,25 +53,27 @@ class WriteThrough:
                 options[name] = twins.on_host(value)
             return twins.restore(getattr(ufunc, method)(*map(twins.on_host, inputs), **options))
 
-    def __array_function__(
-        self, function: Any, types: Collection[type], args: Sequence[Any], options: dict[str, Any]
-    ) -> Any:
-        name = function.__name__ if function.__module__ == "numpy" else None
-        written = [options.get("out")]
-        if name in _WRITERS and (name != "nan_to_num" or not _copies(*args, **options)):
-            written.append(args[0] if args else options.get(_WRITERS[name]))
+    def __array_function__(self, func: Any, types: Iterable[type], args: Any, kwargs: Any) -> Any:
+        name = func.__name__ if func.__module__ == "numpy" else None
+        written = [kwargs.get("out")]
+        if name in _WRITERS and (name != "nan_to_num" or not _copies(*args, **kwargs)):
+            written.append(args[0] if args else kwargs.get(_WRITERS[name]))
 
         # Another library's arrays take their turn, and know only NumPy's.
         is_foreign = not all(issubclass(kind, numpy.ndarray | WriteThrough) for kind in types)
         if is_foreign or any(isinstance(target, WriteThrough) for target in written):
             with _Twins.of(written) as twins:
                 plain = [twins.on_host(value) for value in args]
-                named = {key: twins.on_host(value) for key, value in options.items()}
-                return twins.restore(function(*plain, **named))
+                named = {key: twins.on_host(value) for key, value in kwargs.items()}
+                return twins.restore(func(*plain, **named))
 
         if name in _VIEWERS:
-            args = tuple(x[...] if isinstance(x, WriteThrough) else x for x in args)  # type: ignore[index]
-        return _NDARRAY.__array_function__(function, (), args, options)
+            args = tuple(_view(x) if isinstance(x, WriteThrough) else x for x in args)
+        return _NDARRAY.__array_function__(func, (), args, kwargs)
+
+
+def _view(array: Any) -> Any:
+    return array[...]
 
 
 def _copies(x: object, copy: bool = True, *args: object, **options: object) -> bool:

@@ -167,10 +167,11 @@ interrupt_prepare (void)
   pthread_attr_destroy (&attributes);
 }
 
+/* The module “signal” would run bytecode, and with it any handler that is due. */
 static gboolean
 raises_keyboard_interrupt (void)
 {
-  PyObject *module = PyImport_ImportModule ("signal");
+  PyObject *module = PyImport_ImportModule ("_signal");
   PyObject *usual = module != NULL ? PyObject_GetAttrString (module, "default_int_handler") : NULL;
   PyObject *handler = usual != NULL ? PyObject_CallMethod (module, "getsignal", "i", SIGINT) : NULL;
   gboolean is_usual = handler != NULL && handler == usual;
@@ -229,7 +230,9 @@ interrupt_begin (InterruptMode mode, guint n_tries)
                                                 call.cancellable, NULL);
   g_cancellable_push_current (call.cancellable);
 
-  call.displaced = action;
+  /* A library may have saved our handler during an earlier call, and put it back since. */
+  if (action.sa_sigaction != handle_signal)
+    call.displaced = action;
   action.sa_sigaction = handle_signal;
   action.sa_flags |= SA_SIGINFO;
   sigaction (SIGINT, &action, NULL);

@@ -263,6 +263,7 @@ PyInit__kernels (void)
                                     functions };
   PyObject *module = PyModule_Create (&definition);
 
+  storage_type.tp_as_buffer = &storage_buffer;
   if (module != NULL &&
       (PyModule_AddType (module, &storage_type) < 0 || add_error_codes (module) < 0))
     Py_CLEAR (module);

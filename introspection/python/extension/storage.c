@@ -239,7 +239,6 @@ PyTypeObject storage_type = {
   .tp_basicsize = sizeof (Storage),
   .tp_flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE,
   .tp_dealloc = storage_dealloc,
-  .tp_as_buffer = &storage_buffer,
   .tp_getset = storage_properties,
   .tp_methods = storage_methods,
 };

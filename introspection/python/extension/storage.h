@@ -24,6 +24,8 @@ typedef struct
 } Storage;
 
 extern PyTypeObject storage_type;
+
+/* buffer.c builds on storage.c, so it is the module that gives this to the type. */
 extern PyBufferProcs storage_buffer;
 
 /* The type of an array that is one block of this process's memory. */
