@@ -318,6 +318,9 @@ vulkan_instance_list_circuits (VulkanInstance *self, GListStore *circuits)
                                                  : COHERIQ_CIRCUIT_KIND_DEVICE,
           driver);
 
+      /* An integrated GPU is no peer of a discrete one, for an engine that shares work out. */
+      coheriq_circuit_set_tier (circuit, hardware->properties.deviceType ==
+                                             VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU);
       g_list_store_append (circuits, circuit);
     }
 }
