@@ -8,6 +8,11 @@
 #include <glib/gi18n-lib.h>
 #include <pthread.h>
 
+#define FORKED_MESSAGE                                                                            \
+  N_ ("This process was forked while another thread was setting up a domain or an engine, so it " \
+      "can use only the domains that were settled by then. Settle each domain before starting "   \
+      "threads, or start a new program instead of forking")
+
 typedef struct _CoheriqVisitor
 {
   CoheriqGate *awaited;
@@ -22,6 +27,7 @@ static _Thread_local CoheriqVisitor this_thread;
 /* Guarded by the mutex. */
 static guint total_setup_depth;
 static gboolean was_forked_in_setup;
+static const char *forked_message;
 
 void
 coheriq_lock (void)
@@ -35,13 +41,24 @@ coheriq_unlock (void)
   pthread_mutex_unlock (&mutex);
 }
 
+/* Takes the mutex, and first gets ready what the child needs in order to give its error without
+ * taking a lock of GLib's or gettext's. */
 static void
 before_fork (void)
 {
-  /* GLib before 2.76 makes a GError from a cache of this thread's, which it refills under a lock.
-   * Filling it now lets the child report its error even if that lock is held. */
-  g_slice_free (GError, g_slice_new (GError));
+  const char *translated;
+
   coheriq_lock ();
+  if (was_forked_in_setup || total_setup_depth == this_thread.setup_depth)
+    return;
+  coheriq_unlock ();
+
+  translated = _ (FORKED_MESSAGE);
+  /* GLib before 2.76 takes a GError from a cache of this thread's, which this fills. */
+  g_slice_free (GError, g_slice_new (GError));
+
+  coheriq_lock ();
+  forked_message = translated;
 }
 
 static void
@@ -76,10 +93,7 @@ coheriq_setup_begin (CoheriqSetup *setup, GError **error)
   coheriq_unlock ();
 
   if (!*setup)
-    g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_FORKED,
-                 _ ("This process was forked while another thread was setting up a domain or an "
-                    "engine, so it can use only the domains that were settled by then. Settle each "
-                    "domain before starting threads, or start a new program instead of forking"));
+    g_set_error_literal (error, COHERIQ_ERROR, COHERIQ_ERROR_FORKED, forked_message);
 
   return *setup;
 }
