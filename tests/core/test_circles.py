@@ -2,6 +2,7 @@
 """No C files call each other in a circle, going by the symbols of the objects that were built."""
 
 import graphlib
+import itertools
 import json
 import os
 import subprocess
@@ -11,7 +12,8 @@ from pathlib import Path
 import pytest
 
 LIBRARY = ("coheriq/core", "coheriq/select")
-PARTS = [("coheriq/core",), ("engines/blas",), ("engines/fftw",), ("engines/routed",)]
+PARTS = [("coheriq/core",), ("coheriq/cli",), ("introspection/python",)]
+PARTS += [(f"engines/{name}",) for name in ("blas", "fftw", "mpi", "routed", "vulkan")]
 
 
 def find_uses(objects):
@@ -39,7 +41,7 @@ def find_circle(uses):
         graphlib.TopologicalSorter(uses).prepare()
     except graphlib.CycleError as error:
         circle = error.args[1][::-1]
-        steps = zip(circle, circle[1:], strict=False)
+        steps = itertools.pairwise(circle)
         return [f"{user} uses {', '.join(uses[user][used])} of {used}" for user, used in steps]
     return []
 
@@ -79,7 +81,9 @@ def test_the_core_uses_nothing_of_selection(objects_of):
 
 def test_a_circle_is_found(tmp_path):
     for name, other in ("ab", "bc", "ca"):
-        (tmp_path / f"{name}.c").write_text(f"int {other} (); int {name} () {{ return {other} (); }}")
+        (tmp_path / f"{name}.c").write_text(
+            f"int {other} (); int {name} () {{ return {other} (); }}"
+        )
     subprocess.run(["cc", "-c", "a.c", "b.c", "c.c"], cwd=tmp_path, check=True)
     uses = find_uses({name: [tmp_path / f"{name}.o"] for name in "abc"})
 
