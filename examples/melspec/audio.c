@@ -2,156 +2,125 @@
 
 #include "audio.h"
 
+#include "decoders.h"
+
 #include <errno.h>
 #include <fcntl.h>
-#include <gio/gio.h>
 #include <glib/gi18n-lib.h>
-#include <math.h>
-#include <sndfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* No recording is this loud, and the power of a louder one could overflow single precision. */
-#define MAX_SAMPLE 1e15f
+/* A pipe may have no end, so its format must show within this many bytes. */
+#define PIPE_TRIAL_SIZE ((gint64) 32 << 20)
 
-#define BLOCK_LENGTH 4096
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (SNDFILE, sf_close)
-
-void
-audio_free (Audio *self)
-{
-  g_free (self->samples);
-  g_free (self);
-}
-
-static void
-append_block (Audio *self, const float *block, gsize length, int n_channels)
-{
-  float *samples = self->samples + self->n_samples;
-  float share = 1 / (float) n_channels;
-  gsize n_invalid = 0;
-
-  for (gsize i = 0; i < length; i++)
-    {
-      float sum = 0;
-
-      for (int channel = 0; channel < n_channels; channel++, block++)
-        if (fabsf (*block) <= MAX_SAMPLE)
-          sum += *block;
-        else
-          n_invalid++;
-
-      samples[i] = sum * share;
-    }
-
-  self->n_samples += length;
-  self->n_invalid += n_invalid;
-}
-
-/* A header's length may be wrong or absent, so the samples' memory grows as they arrive. */
 static gboolean
-read_samples (Audio *self, SNDFILE *file, int n_channels)
+refuse (GIOErrorEnum code, const char *reason, GError **error)
 {
-  g_autofree float *block = g_new (float, (gsize) n_channels *BLOCK_LENGTH);
-  gsize capacity = 0;
-  sf_count_t length;
-
-  do
-    {
-      if (self->n_samples + BLOCK_LENGTH > capacity)
-        {
-          float *grown;
-
-          capacity += capacity / 2 + BLOCK_LENGTH;
-          grown = g_try_renew (float, self->samples, capacity);
-          if (grown == NULL)
-            return FALSE;
-          self->samples = grown;
-        }
-
-      length = sf_readf_float (file, block, BLOCK_LENGTH);
-      append_block (self, block, (gsize) MAX (length, 0), n_channels);
-      self->is_incomplete |= sf_error (file) != SF_ERR_NO_ERROR;
-    }
-  while (length > 0);
-
-  return TRUE;
+  g_set_error_literal (error, G_IO_ERROR, (int) code, reason);
+  return FALSE;
 }
 
-/* Tells whether the header promised more than there was. */
 static gboolean
-ends_early (const Audio *self, SNDFILE *file, const SF_INFO *info)
+refuse_for_errno (int number, GError **error)
 {
-  int container = info->format & SF_FORMAT_TYPEMASK;
-  char log[2048] = "";
+  return refuse (g_io_error_from_errno (number), g_strerror (number), error);
+}
 
-  /* Of WAV and Ogg, libsndfile may give the length that is there, and note the lack in its log. */
-  sf_command (file, SFC_GET_LOG_INFO, log, sizeof log);
-  if (g_regex_match_simple ("^(data : \\d+ \\(should be|Ogg ?: Last page lacks)", log,
-                            G_REGEX_MULTILINE | G_REGEX_RAW, 0))
+static gboolean
+refuse_format (GError **error)
+{
+  return refuse (G_IO_ERROR_INVALID_DATA,
+                 _ ("It is not in a known audio format, such as WAV, FLAC, Ogg or MP3"), error);
+}
+
+/* Returns whether a decoder knew the format. One that looks like MP3 is kept from libsndfile, which
+ * would print complaints about it. */
+static gboolean
+decode (Input *input, Mixer *mixer)
+{
+  gboolean looks_like_mpeg = input_has_at (input, 0, "ID3") || input_has_at (input, 0, "\xff");
+
+  return decode_ogg (input, mixer) || decode_flac (input, FALSE, mixer) ||
+         (looks_like_mpeg && decode_mpeg (input, FALSE, mixer)) ||
+         decode_with_sndfile (input, mixer) ||
+         (mixer->refusal == NULL && decode_mpeg (input, FALSE, mixer));
+}
+
+/* Decoders go back and forth in a file, so a pipe's contents are kept in memory. */
+static gboolean
+read_pipe (Input *input, int fd, GError **error)
+{
+  g_autoptr (Audio) audio = g_new0 (Audio, 1);
+  g_auto (Mixer) trial = { audio, .is_trial = TRUE };
+
+  if (!input_append_from_pipe (input, fd, PIPE_TRIAL_SIZE, error))
+    return FALSE;
+  if (input->size < PIPE_TRIAL_SIZE)
     return TRUE;
+  if (!decode (input, &trial) && trial.refusal == NULL)
+    return refuse_format (error);
 
-  /* The length of an MP3 file may be only an estimate. */
-  return (container == SF_FORMAT_FLAC || container == SF_FORMAT_OGG) && info->seekable &&
-         (sf_count_t) self->n_samples < info->frames;
+  return input_append_from_pipe (input, fd, G_MAXINT64, error);
 }
 
-static Audio *
-refuse (const char *path, GIOErrorEnum code, const char *reason, GError **error)
+static gboolean
+read_open_file (Audio *self, int fd, GError **error)
 {
-  g_autofree char *name = g_filename_display_name (path);
-
-  g_set_error (error, G_IO_ERROR, (int) code, _ ("Cannot read audio from “%s”: %s"), name, reason);
-  return NULL;
-}
-
-static Audio *
-read_open_file (const char *path, int fd, GError **error)
-{
-  g_autoptr (Audio) self = g_new0 (Audio, 1);
-  g_autoptr (SNDFILE) file = NULL;
-  SF_INFO info = { 0 };
+  g_auto (Mixer) mixer = { self, .cancellable = g_cancellable_get_current () };
+  g_auto (Input) input = { 0 };
   struct stat status;
+  gboolean is_known;
 
   if (fstat (fd, &status) != 0)
-    return refuse (path, g_io_error_from_errno (errno), g_strerror (errno), error);
+    return refuse_for_errno (errno, error);
   if (S_ISDIR (status.st_mode))
-    return refuse (path, G_IO_ERROR_IS_DIRECTORY, _ ("It is a folder"), error);
-  if (S_ISREG (status.st_mode) && status.st_size == 0)
-    return refuse (path, G_IO_ERROR_INVALID_DATA, _ ("The file is empty"), error);
+    return refuse (G_IO_ERROR_IS_DIRECTORY, _ ("It is a folder"), error);
 
-  /* It gets a descriptor of its own, since it closes that when it fails, even if told not to. */
-  file = sf_open_fd (dup (fd), SFM_READ, &info, SF_TRUE);
-  if (file == NULL)
-    return refuse (path, G_IO_ERROR_INVALID_DATA,
-                   sf_error (NULL) == SF_ERR_UNRECOGNISED_FORMAT
-                       ? _ ("It is not in a known audio format, such as WAV, FLAC, Ogg or MP3")
-                       : sf_strerror (NULL),
-                   error);
+  if (S_ISREG (status.st_mode))
+    input = (Input){ .is_file = TRUE, .fd = fd, .size = status.st_size };
+  else if (!read_pipe (&input, fd, error))
+    return FALSE;
 
-  if (!read_samples (self, file, info.channels))
-    return refuse (path, G_IO_ERROR_NO_SPACE, _ ("The recording does not fit in memory"), error);
-  if (self->n_samples == 0)
-    return refuse (path, G_IO_ERROR_INVALID_DATA, _ ("The file holds no samples"), error);
+  if (input.size == 0)
+    return refuse (G_IO_ERROR_INVALID_DATA, _ ("The file is empty"), error);
 
-  self->rate = info.samplerate;
-  self->is_incomplete |= ends_early (self, file, &info);
+  is_known = decode (&input, &mixer);
 
-  return g_steal_pointer (&self);
+  if (g_cancellable_set_error_if_cancelled (mixer.cancellable, error))
+    return FALSE;
+  if (input.failure != 0)
+    return refuse_for_errno (input.failure, error);
+  if (mixer.is_out_of_memory)
+    return refuse (G_IO_ERROR_NO_SPACE, _ ("The recording does not fit in memory"), error);
+  if (self->n_samples > 0)
+    return TRUE;
+
+  if (mixer.refusal != NULL || self->loss != NULL)
+    return refuse (G_IO_ERROR_INVALID_DATA, self->loss != NULL ? self->loss : mixer.refusal, error);
+
+  return is_known ? refuse (G_IO_ERROR_INVALID_DATA, _ ("The file holds no samples"), error)
+                  : refuse_format (error);
 }
 
+/* Fails with G_IO_ERROR_CANCELLED soon after the thread's current cancellable is cancelled. */
 Audio *
 audio_read (const char *path, GError **error)
 {
-  int fd = open (path, O_RDONLY | O_CLOEXEC);
-  Audio *self;
+  /* Opening a named pipe would otherwise wait for a writer, and could not be cancelled. */
+  int fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  gboolean is_read = fd >= 0 || refuse_for_errno (errno, error);
+  g_autoptr (Audio) self = g_new0 (Audio, 1);
+  g_autofree char *name = g_filename_display_name (path);
 
-  if (fd < 0)
-    return refuse (path, g_io_error_from_errno (errno), g_strerror (errno), error);
+  if (is_read)
+    {
+      is_read = read_open_file (self, fd, error);
+      close (fd);
+    }
 
-  self = read_open_file (path, fd, error);
-  close (fd);
+  if (is_read)
+    return g_steal_pointer (&self);
 
-  return self;
+  g_prefix_error (error, _ ("Cannot read audio from “%s”: "), name);
+  return NULL;
 }

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* A recording, read from a file of any format that libsndfile knows. */
+/* A recording, read from a file or a pipe. */
 
 #pragma once
 
@@ -18,13 +18,20 @@ typedef struct
   /* How many of the file's samples were no usable number, and were read as silence. */
   gsize n_invalid;
 
-  /* Whether the file is cut short or damaged, so that the samples are only what could be read. */
+  /* Whether the samples are only part of the file, and if so, sentences that say why. */
   gboolean is_incomplete;
+  char *loss;
 } Audio;
 
 Audio *audio_read (const char *path, GError **error);
 
-void audio_free (Audio *self);
+static inline void
+audio_free (Audio *self)
+{
+  g_free (self->samples);
+  g_free (self->loss);
+  g_free (self);
+}
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Audio, audio_free)
 

@@ -120,7 +120,7 @@ warn_of_damage (const Audio *audio, const char *path)
   g_autofree char *name = g_filename_display_name (path);
 
   if (audio->is_incomplete)
-    g_printerr (_ ("melspec: “%s” is cut short or damaged. Using what could be read.\n"), name);
+    g_printerr (_ ("melspec: Part of “%s” could not be read. %s\n"), name, audio->loss);
 
   if (audio->n_invalid > 0)
     g_printerr (g_dngettext (GETTEXT_PACKAGE,

@@ -4,6 +4,8 @@ examples_options = test_options + {'env': examples_env, 'suite': 'examples'}
 
 if 'melspec' in built_examples
   test('picture', executable('test-picture', 'test-picture.c', dependencies: picture_dep), kwargs: examples_options)
+  test('audio', executable('test-audio', 'test-audio.c', dependencies: melspec_dep), kwargs: examples_options)
+  test('melspec-formats', python, args: [pytest_args, files('test_melspec_formats.py')], kwargs: examples_options + {'suite': ['examples', 'slow']})
   test('melspec-levels', python, args: [pytest_args, files('test_melspec_levels.py')], kwargs: examples_options)
   test('melspec-files', python, args: [pytest_args, files('test_melspec_files.py')], kwargs: examples_options)
 endif

@@ -81,7 +81,7 @@ def test_formats_whole_and_cut_short(tmp_path, suffix):
     part, done = levels_of(recording)
     assert 0 < len(part) < len(whole)
     assert set(part.argmax(axis=1)) == {band}
-    assert suffix == "mp3" or "cut short" in done.stderr
+    assert "cut short" in done.stderr
 
 
 @pytest.mark.parametrize("engine", [e for e in ("cpu", "vulkan") if e in BUILT_ENGINES])
