@@ -10,6 +10,7 @@ kernels_headers = files(
 
 kernels_sources = files(
   'coheriq-kernels-array.c',
+  'coheriq-kernels-bytes.c',
   'coheriq-kernels-call.c',
   'coheriq-kernels-create.c',
   'coheriq-kernels-dense.c',

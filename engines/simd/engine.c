@@ -18,9 +18,6 @@ enum
   PROP_MAX_THREADS = 1,
 };
 
-SimdType simd_types[4];
-gsize simd_cache_size;
-
 static void simd_scheduler_init (CoheriqKernelsSchedulerInterface *iface);
 
 COHERIQ_DEFINE_ENGINE_WITH_CODE (simd,
@@ -79,14 +76,8 @@ static gboolean
 simd_activate (CoheriqEngine *engine, GError **error)
 {
   const Simd *self = simd_get_state (engine);
-  const SimdLoops *singles = self->instructions->single_loops;
-  const SimdLoops *doubles = self->instructions->double_loops;
 
-  simd_types[COHERIQ_KERNELS_DTYPE_FLOAT32] = (SimdType){ &singles[0], sizeof (float) };
-  simd_types[COHERIQ_KERNELS_DTYPE_FLOAT64] = (SimdType){ &doubles[0], sizeof (double) };
-  simd_types[COHERIQ_KERNELS_DTYPE_COMPLEX64] = (SimdType){ &singles[1], 2 * sizeof (float) };
-  simd_types[COHERIQ_KERNELS_DTYPE_COMPLEX128] = (SimdType){ &doubles[1], 2 * sizeof (double) };
-  simd_cache_size = simd_get_cache_size ();
+  simd_kernels_configure (self->instructions->single_loops, self->instructions->double_loops);
   simd_pool_configure (count_threads (self), simd_has_thread_request ());
 
   g_debug ("simd: instruction set %s, threads %u", self->instructions->name,

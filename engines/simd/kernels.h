@@ -17,6 +17,8 @@ typedef struct
 extern SimdType simd_types[4];
 extern gsize simd_cache_size;
 
+void simd_kernels_configure (const SimdLoops singles[2], const SimdLoops doubles[2]);
+
 static inline const SimdType *
 simd_type_of (CoheriqKernelsArray *array)
 {

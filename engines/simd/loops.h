@@ -34,6 +34,8 @@ typedef struct
   void *axes;
   size_t stride;
   const void *weights;
+  /* Whether a squared distance could overflow or underflow. Transposing sets it. */
+  bool is_extreme;
 } SimdPoints;
 
 /* Every instruction set's tile of points divides this. */
@@ -59,7 +61,7 @@ typedef struct
   /* Fills the elements from @begin to before @end, in row-major order. */
   void (*laplacian) (
       const SimdSpan *span, size_t n_rows, size_t n_columns, size_t begin, size_t end);
-  void (*transpose_points) (const SimdPoints *points, const void *rows, size_t n);
+  void (*transpose_points) (SimdPoints *points, const void *rows, size_t n);
   /* Pairs each point from @begin to before @end with those before it, from @first to before @last.
    * Both of these are multiples of SIMD_PAIRS_TILE, unless @last is @end. */
   double (*potential) (

@@ -56,6 +56,7 @@ simd_common = static_library(
   'engine.c',
   'event.c',
   'host.c',
+  'kernels.c',
   'pairs.c',
   'pool.c',
   'reduction.c',

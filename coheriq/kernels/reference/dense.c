@@ -9,15 +9,15 @@ GENERIC void
 gemv (Dtype t, const void *a, const void *x, void *out, gsize m, gsize n, Cancel *cancel)
 {
   FOR_EACH (i, 0, m, cancel)
-    {
-      Number sum = { 0 };
+  {
+    Number sum = { 0 };
 
-      FOR_EACH (j, 0, n, cancel)
-        sum = add (sum, times (t, load (t, a, i * n + j), load (t, x, j)));
-      if (cancel != NULL && cancel->is_cancelled)
-        return;
-      store (t, out, i, sum);
-    }
+    FOR_EACH (j, 0, n, cancel)
+    sum = add (sum, times (t, load (t, a, i * n + j), load (t, x, j)));
+    if (cancel != NULL && cancel->is_cancelled)
+      return;
+    store (t, out, i, sum);
+  }
 }
 
 gboolean
@@ -37,8 +37,7 @@ coheriq_kernels_reference_gemv (CoheriqKernelsDomain *self,
               o.out.data, shape->n_rows, shape->n_columns);
 }
 
-/* Builds one row of the product at a time, so that both matrices are read in order. @row starts as
- * zeros. */
+/* Builds one row of the product at a time, so that both matrices are read in order. */
 GENERIC void
 gemm (Dtype t,
       const void *a,
@@ -51,22 +50,22 @@ gemm (Dtype t,
       Cancel *cancel)
 {
   FOR_EACH (i, 0, m, cancel)
+  {
+
+    FOR_EACH (j, 0, n, cancel)
+    row[j] = (Number){ 0 };
+
+    FOR_EACH (l, 0, k, cancel)
     {
-
-      FOR_EACH (l, 0, k, cancel)
-        {
-          Number factor = load (t, a, i * k + l);
-
-          FOR_EACH (j, 0, n, cancel)
-            row[j] = add (row[j], times (t, factor, load (t, b, l * n + j)));
-        }
+      Number factor = load (t, a, i * k + l);
 
       FOR_EACH (j, 0, n, cancel)
-        {
-          store (t, out, i * n + j, row[j]);
-          row[j] = (Number){ 0 };
-        }
+      row[j] = add (row[j], times (t, factor, load (t, b, l * n + j)));
     }
+
+    FOR_EACH (j, 0, n, cancel)
+    store (t, out, i * n + j, row[j]);
+  }
 }
 
 gboolean

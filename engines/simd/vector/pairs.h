@@ -26,11 +26,29 @@ typedef struct
   const Real *weights;
 } Point;
 
+/* Coordinates that are 0 or between these differ by 0 or by a number whose square is normal. */
+#define MIN_COORDINATE BY_PRECISION (0x1p-39F, 0x1p-458)
+#define MAX_COORDINATE BY_PRECISION (0x1p62F, 0x1p510)
+
+INLINE Ints
+is_extreme_coordinate (Vector v)
+{
+  Vector size = larger (v, -v);
+
+  return (size > MAX_COORDINATE) | ((size < MIN_COORDINATE) & (size > 0));
+}
+
 static void
-transpose_points (const SimdPoints *points, const void *rows, size_t n)
+transpose_points (SimdPoints *points, const void *rows, size_t n)
 {
   Real *axes = points->axes;
   const Real *from = rows;
+  size_t even_end = 3 * n - 3 * n % LANES;
+  Ints is_extreme = is_extreme_coordinate (load_first (from + even_end, 3 * n % LANES));
+
+  for (size_t i = 0; i < even_end; i += LANES)
+    is_extreme |= is_extreme_coordinate (load (from + i));
+  points->is_extreme = any (is_extreme);
 
   for (size_t i = 0; i < n; i++)
     for (size_t axis = 0; axis < 3; axis++)
@@ -116,89 +134,76 @@ is_out_of_range (Vector squared)
   return (squared < MIN_SQUARE) | (squared > MAX_SQUARE);
 }
 
-/* The pairs that visit_exactly () leaves out. */
-__attribute__ ((noinline, cold)) static Real
-visit_out_of_range (const Point *v, size_t begin, size_t end)
+/* The terms whose squared distance is out of range, but for points that coincide. */
+INLINE Vector
+out_of_range_terms (const Point *v, size_t j, size_t count, Vector squared, Vector weight)
 {
-  long double sum = 0;
+  Ints is_wanted = { 0 };
+  Vector terms = { 0 };
 
-  for (size_t j = begin; j < end; j += LANES)
-    {
-      size_t count = least (end - j, LANES);
-      Ints is_apart = { 0 };
-      Ints is_wanted;
+  for (size_t axis = 0; axis < 3; axis++)
+    is_wanted |= v->position[axis] != load_first (v->axes[axis] + j, count);
+  is_wanted &= is_out_of_range (squared) & first_lanes (count);
 
-      for (size_t axis = 0; axis < 3; axis++)
-        is_apart |= v->position[axis] != load_first (v->axes[axis] + j, count);
+  for (size_t i = 0; i < count && any (is_wanted); i++)
+    if (is_wanted[i])
+      {
+        double r = 0;
 
-      is_wanted =
-          is_apart & first_lanes (count) & is_out_of_range (squared_distances (v, j, count));
-      if (!any (is_wanted))
-        continue;
+        for (size_t axis = 0; axis < 3; axis++)
+          r = hypot (r, (double) v->position[axis][0] - v->axes[axis][j + i]);
+        terms[i] = (Real) (weight[i] / r);
+      }
 
-      for (size_t i = 0; i < count; i++)
-        if (is_wanted[i])
-          {
-            double r = 0;
-
-            for (size_t axis = 0; axis < 3; axis++)
-              r = hypot (r, (double) v->position[axis][0] - v->axes[axis][j + i]);
-            sum += (double) v->weight[0] * (v->weights != NULL ? v->weights[j + i] : 1) / r;
-          }
-    }
-
-  return (Real) sum;
+  return terms;
 }
 
 INLINE Vector
-visit_exactly (const Point *v, size_t begin, size_t end)
+exact_terms (const Point *v, size_t j, size_t count, bool is_extreme)
+{
+  Vector squared = squared_distances (v, j, count);
+  Vector weight = v->weights != NULL ? v->weight * load_first (v->weights + j, count) : v->weight;
+  Ints is_plain = is_extreme ? ~is_out_of_range (squared) : squared != 0;
+  Vector terms = keep (is_plain & first_lanes (count), weight / square_root (squared));
+
+  return is_extreme ? terms + out_of_range_terms (v, j, count, squared, weight) : terms;
+}
+
+INLINE Vector
+visit_exactly (const Point *v, size_t begin, size_t end, bool is_extreme)
 {
   Vector sums[2] = { 0 };
-  Ints is_left_out = { 0 };
 
   for (size_t j = begin; j < end; j += LANES)
     {
-      size_t count = least (end - j, LANES);
-      Vector squared = squared_distances (v, j, count);
-      Vector weight =
-          v->weights != NULL ? v->weight * load_first (v->weights + j, count) : v->weight;
-      Ints is_odd = is_out_of_range (squared) & first_lanes (count);
-      Vector sum = sums[0] + keep (is_odd ^ first_lanes (count), weight / square_root (squared));
+      Vector sum = sums[0] + exact_terms (v, j, least (end - j, LANES), is_extreme);
 
-      is_left_out |= is_odd;
       sums[0] = sums[1];
       sums[1] = sum;
-    }
-
-  if (any (is_left_out))
-    {
-      /* A copy, so that the point itself can stay in registers. */
-      Point copy = *v;
-
-      sums[0] += (Vector){ visit_out_of_range (&copy, begin, end) };
     }
 
   return sums[0] + sums[1];
 }
 
 INLINE Vector
-visit (const Point *v, size_t begin, size_t end)
+visit (const Point *v, size_t begin, size_t end, bool is_extreme)
 {
   size_t even_end = end - (end - begin) % PAIRS_STEP;
   Vector sum;
 
   if (even_end == begin)
-    return visit_exactly (v, begin, end);
+    return visit_exactly (v, begin, end, is_extreme);
 
   sum = v->weights != NULL ? visit_quickly (v, begin, even_end, true)
                            : visit_quickly (v, begin, even_end, false);
 
-  return any (~is_finite (sum)) ? visit_exactly (v, begin, end)
-                                : sum + visit_exactly (v, even_end, end);
+  return any (~is_finite (sum)) ? visit_exactly (v, begin, end, is_extreme)
+                                : sum + visit_exactly (v, even_end, end, is_extreme);
 }
 
-static double
-potential (const SimdPoints *points, size_t begin, size_t end, size_t first, size_t last)
+INLINE double
+add_pairs (
+    const SimdPoints *points, size_t begin, size_t end, size_t first, size_t last, bool is_extreme)
 {
   Point v = { .weights = points->weights };
   Total total = { 0 };
@@ -214,8 +219,22 @@ potential (const SimdPoints *points, size_t begin, size_t end, size_t first, siz
           v.position[axis] = splat (v.axes[axis][i]);
         v.weight = splat (v.weights != NULL ? v.weights[i] : 1);
 
-        total_add (&total, visit (&v, tile, least (tile + PAIRS_TILE, i)));
+        total_add (&total, visit (&v, tile, least (tile + PAIRS_TILE, i), is_extreme));
       }
 
   return add_lanes (total.sum, 1).re;
+}
+
+/* Apart, so that its calls of hypot () cost ordinary points no registers. */
+__attribute__ ((noinline)) static double
+add_extreme_pairs (const SimdPoints *points, size_t begin, size_t end, size_t first, size_t last)
+{
+  return add_pairs (points, begin, end, first, last, true);
+}
+
+static double
+potential (const SimdPoints *points, size_t begin, size_t end, size_t first, size_t last)
+{
+  return points->is_extreme ? add_extreme_pairs (points, begin, end, first, last)
+                            : add_pairs (points, begin, end, first, last, false);
 }
