@@ -38,7 +38,6 @@ add_project_arguments(
 
 gio_dep = dependency('gio-2.0', version: '>= 2.74')
 gmodule_dep = dependency('gmodule-no-export-2.0')
-json_dep = dependency('json-glib-1.0', version: '>= 1.6')
 jansson_dep = dependency('jansson', version: '>= 2.14')
 threads_dep = dependency('threads')
 dl_dep = dependency('dl')

@@ -35,7 +35,7 @@ library_options = {
   'install_rpath': '$ORIGIN',
 }
 
-coheriq_dependencies = [gio_dep, gmodule_dep, jansson_dep, json_dep, threads_dep, dl_dep, m_dep]
+coheriq_dependencies = [gio_dep, gmodule_dep, jansson_dep, threads_dep, dl_dep, m_dep]
 libcoheriq = shared_library(
   'coheriq-1',
   core_sources + select_sources,

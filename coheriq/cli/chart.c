@@ -220,6 +220,13 @@ chart_print_choice (GPtrArray *ranking, const char *const *classes)
         output_line ("  %s %s", name, place->reason);
       else if (place->reason != NULL)
         output_line ("  %s [%s] %s", name, place->status, place->reason);
+      else if (place->unchecked != NULL)
+        {
+          g_autofree char *unchecked = g_strjoinv (", ", place->unchecked);
+
+          output_line (_ ("  %s [unchecked] No check reaches its overrides of: %s"), name,
+                       unchecked);
+        }
     }
 
   for (guint i = 1; i < ranking->len; i++)
@@ -228,7 +235,8 @@ chart_print_choice (GPtrArray *ranking, const char *const *classes)
       const Figure *place = ranking->pdata[i];
 
       if (place->reason == NULL && place->ms < winner->ms)
-        output_line (_ ("“%s” is within 5%% of “%s”, and a tie goes to the reference or the host."),
+        output_line (_ ("“%s” is within 5%% of “%s”, and a tie goes to the reference, the host or "
+                        "a single engine."),
                      winner->request, place->request);
     }
 }

@@ -70,14 +70,23 @@ choice_print (const Choice *self)
   g_print ("\n");
 }
 
+static const char *const *
+get_unchecked (const Choice *self)
+{
+  const Figure *first = self->ranking->len > 0 ? self->ranking->pdata[0] : NULL;
+
+  return first != NULL ? (const char *const *) first->unchecked : NULL;
+}
+
 /* Adds the members `chosen` and `choice` to @report. */
 void
 choice_add_json (const Choice *self, json_t *report)
 {
   json_object_update_new (
-      report, json_pack ("{so s{so so so so}}", "chosen", output_json_string (self->request),
+      report, json_pack ("{so s{so so so so so}}", "chosen", output_json_string (self->request),
                          "choice", "reason", output_json_string (get_reason (self)), "passport",
                          output_json_string (coheriq_passport_get_path (self->passport)), "classes",
                          output_json_strings ((const char *const *) self->classes), "ranking",
-                         figures_to_json (self->ranking)));
+                         figures_to_json (self->ranking), "unchecked",
+                         output_json_strings (get_unchecked (self))));
 }

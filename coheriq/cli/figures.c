@@ -20,6 +20,7 @@ figure_free (gpointer data)
   g_free (self->status);
   g_free (self->reason);
   g_free (self->answered_by);
+  g_strfreev (self->unchecked);
   g_free (self);
 }
 
@@ -42,7 +43,8 @@ figures_take (GListModel *measurements)
                     "class-name", &f->class_name, "workload", &f->workload, "status", &f->status,
                     "reason", &f->reason, "answered-by", &f->answered_by, "size", &f->size, "bytes",
                     &f->bytes, "ms", &f->ms, "spread", &f->spread, "error", &f->error, "bound",
-                    &f->bound, "handed-on", &f->handed_on, NULL);
+                    &f->bound, "handed-on", &f->handed_on, "answered-itself", &f->answered_itself,
+                    "watched", &f->watched, "unchecked", &f->unchecked, NULL);
       g_ptr_array_add (figures, f);
     }
 

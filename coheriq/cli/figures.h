@@ -23,6 +23,9 @@ typedef struct
   double error;
   double bound;
   gboolean handed_on;
+  gboolean answered_itself;
+  gboolean watched;
+  GStrv unchecked;
 } Figure;
 
 /* Takes over a list of measurements, and returns a Figure for each; NULL for NULL. */

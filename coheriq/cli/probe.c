@@ -76,8 +76,11 @@ command_probe (int argc, char **argv)
 {
   gboolean as_json = FALSE;
   gboolean is_quick = FALSE;
+  g_auto (GStrv) asked = NULL;
   const GOptionEntry entries[] = {
     { "quick", 0, 0, G_OPTION_ARG_NONE, &is_quick, N_ ("Measure small sizes only"), NULL },
+    { "class", 0, 0, G_OPTION_ARG_STRING_ARRAY, &asked,
+      N_ ("Measure this class only; may be repeated, or list several with commas"), N_ ("NAME") },
     { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_ ("Report in JSON"), NULL },
     G_OPTION_ENTRY_NULL,
   };
@@ -93,33 +96,53 @@ command_probe (int argc, char **argv)
     return EXIT_USAGE;
 
   progress.is_quiet = as_json;
+  if (asked != NULL)
+    {
+      g_autofree char *all = g_strjoinv (",", asked);
+
+      classes = g_strsplit (*all != '\0' ? all : " ", ",", -1);
+      for (GStrv name = classes; *name != NULL; name++)
+        g_strstrip (*name);
+    }
 
   output_divert ();
-  passport = coheriq_probe (argv[1], (const char *const *) argv + 2,
-                            is_quick ? COHERIQ_PROBE_FLAGS_QUICK : COHERIQ_PROBE_FLAGS_NONE, NULL,
-                            progress_show, &progress, &error);
+  passport =
+      coheriq_probe_classes (argv[1], (const char *const *) argv + 2, (const char *const *) classes,
+                             is_quick ? COHERIQ_PROBE_FLAGS_QUICK : COHERIQ_PROBE_FLAGS_NONE, NULL,
+                             progress_show, &progress, &error);
   output_restore ();
   progress_end (&progress);
 
-  chosen = passport != NULL ? coheriq_passport_choose (passport, NULL, &error) : NULL;
+  chosen = passport != NULL
+               ? coheriq_passport_choose (passport, (const char *const *) classes, &error)
+               : NULL;
   if (chosen == NULL)
     return command_fail (error);
 
   rows = figures_take (coheriq_passport_list_rows (passport));
+  for (guint i = rows->len; classes != NULL && i > 0; i--)
+    if (!is_transfer (rows->pdata[i - 1]) &&
+        !g_strv_contains ((const char *const *) classes,
+                          ((Figure *) rows->pdata[i - 1])->class_name))
+      g_ptr_array_remove_index (rows, i - 1);
+
   if (as_json)
     {
       print_json (rows, chosen);
       return EXIT_SUCCESS;
     }
 
-  ranking = figures_take (coheriq_passport_rank (passport, NULL, NULL));
-  classes = coheriq_passport_list_judged_classes (passport);
+  ranking = figures_take (coheriq_passport_rank (passport, (const char *const *) classes, NULL));
+  if (classes == NULL)
+    classes = coheriq_passport_list_judged_classes (passport);
 
   print_classes (passport, rows);
   print_transfers (rows);
   chart_print_choice (ranking, (const char *const *) classes);
   g_print ("\n");
-  output_line (_ ("“auto” chooses “%s”."), chosen);
+  output_line (asked != NULL ? _ ("The best in these classes is “%s”.")
+                             : _ ("“auto” chooses “%s”."),
+               chosen);
 
   return EXIT_SUCCESS;
 }

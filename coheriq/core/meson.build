@@ -38,6 +38,7 @@ core_sources = files(
   'coheriq-engine-info.c',
   'coheriq-engine.c',
   'coheriq-error.c',
+  'coheriq-inventory.c',
   'coheriq-key-file.c',
   'coheriq-lineage.c',
   'coheriq-loader.c',

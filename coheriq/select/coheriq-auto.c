@@ -1,22 +1,23 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Gives the core its `auto`. */
+
 #include "config.h"
 
-#include "coheriq-exam-private.h"
+#include "coheriq-declarations-private.h"
 #include "coheriq-passport-private.h"
-#include "coheriq-probe-private.h"
-#include "coheriq/core/coheriq-activation.h"
+#include "coheriq-update-private.h"
 #include "coheriq/core/coheriq-auto-private.h"
 
 #include <glib/gi18n-lib.h>
 
 typedef struct
 {
-  CoheriqSearch search;
-  CoheriqProbeOptions options;
-  /* The choice, and the earlier ones that failed, the latest first. All are interned. */
-  const char *choice;
-  GSList *failed_choices;
+  const char *domain;
+  CoheriqUpdate update;
+  /* The latest choice, and a set of the requests that failed to start. */
+  CoheriqMeasurement *choice;
+  GPtrArray *failed;
 } Auto;
 
 static gpointer
@@ -25,13 +26,16 @@ begin (const char *domain,
        CoheriqProgressFunc progress,
        gpointer progress_data)
 {
-  Auto *self = g_new0 (Auto, 1);
+  Auto *self = g_new (Auto, 1);
 
-  self->search.domain = coheriq_registry_lookup_domain (domain);
-  self->options = (CoheriqProbeOptions){ .flags = COHERIQ_PROBE_FLAGS_IF_NEEDED,
-                                         .cancellable = cancellable,
-                                         .progress = progress,
-                                         .progress_data = progress_data };
+  *self = (Auto){
+    .domain = domain,
+    .update = { .flags = COHERIQ_PROBE_FLAGS_IF_NEEDED,
+                .cancellable = cancellable,
+                .progress = progress,
+                .progress_data = progress_data },
+    .failed = g_ptr_array_new (),
+  };
   return self;
 }
 
@@ -40,26 +44,36 @@ end (gpointer state)
 {
   Auto *self = state;
 
-  coheriq_search_clear (&self->search);
-  g_slist_free (self->failed_choices);
+  g_clear_object (&self->choice);
+  g_ptr_array_unref (self->failed);
   g_free (self);
 }
 
-/* Returns the name of the engine that most recently failed to activate. */
-static const char *
-find_suspect (Auto *self, CoheriqStore *store)
+/* Says what the user could not otherwise know: that the choice may not be the fastest, or right. */
+static void
+explain (CoheriqPassport *passport, const CoheriqMeasurement *choice)
 {
-  g_autoptr (CoheriqPassport) passport = coheriq_passport_new (store, FALSE);
-
-  for (guint i = 0; i < passport->contenders->len; i++)
+  for (guint i = 0; i < passport->targets->len; i++)
     {
-      const CoheriqContender *contender = passport->contenders->pdata[i];
+      const CoheriqTarget *target = passport->targets->pdata[i];
+      const CoheriqMeasurement *summary = target->summary;
+      g_autofree char *reason = coheriq_measurement_explain (summary);
 
-      if (contender->summary->request == self->failed_choices->data)
-        return contender->summary->engine;
+      if (target->exclusion == NULL &&
+          (summary->was_killed || summary->status == COHERIQ_STATUS_TIMEOUT))
+        g_message (_ ("“auto” chooses “%s” without “%s”, whose helper process was killed before it "
+                      "was measured. %s. Run “coheriq probe %s” to try again"),
+                   choice->request, summary->request, reason, passport->domain);
     }
 
-  return NULL;
+  if (choice->unchecked != NULL)
+    {
+      g_autofree char *names = g_strjoinv (", ", choice->unchecked);
+
+      g_message (_ ("“auto” chooses “%s”, which has unchecked overrides that no workload of “%s” "
+                    "reaches: %s"),
+                 choice->request, passport->domain, names);
+    }
 }
 
 /* Being unable to measure is no error: the reference is always right. */
@@ -68,23 +82,24 @@ choose (gpointer state, GError **error)
 {
   Auto *self = state;
   g_autoptr (CoheriqPassport) passport = NULL;
+  g_autoptr (GListModel) ranking = NULL;
   g_autoptr (CoheriqStore) store = NULL;
   g_autoptr (GError) cause = NULL;
-  char *choice;
 
-  if (!coheriq_check_has_workloads (self->search.domain, &cause))
+  g_clear_object (&self->choice);
+  if (!coheriq_check_has_workloads (self->domain, &cause))
     {
       g_message (_ ("“auto” uses the reference. %s"), cause->message);
       return g_strdup (COHERIQ_REFERENCE);
     }
 
-  store = coheriq_store_open (&self->search);
-  if (self->failed_choices != NULL)
-    self->options.suspect = find_suspect (self, store);
+  store = coheriq_store_open (self->domain, error);
+  if (store == NULL)
+    return NULL;
 
-  if (!coheriq_probe_update (store, &self->options, &cause))
+  if (!coheriq_update_run (&self->update, store, &cause))
     {
-      if (g_cancellable_set_error_if_cancelled (self->options.cancellable, error))
+      if (g_cancellable_set_error_if_cancelled (self->update.cancellable, error))
         return NULL;
 
       g_message (
@@ -94,18 +109,27 @@ choose (gpointer state, GError **error)
 
   /* An engine may work in a helper, and still not in this process. */
   passport = coheriq_passport_new (store, FALSE);
-  for (guint i = 0; i < passport->contenders->len; i++)
+  for (guint i = 0; i < passport->targets->len; i++)
     {
-      CoheriqContender *contender = passport->contenders->pdata[i];
+      CoheriqTarget *target = passport->targets->pdata[i];
 
-      if (g_slist_find (self->failed_choices, contender->summary->request) != NULL)
-        contender->exclusion = _ ("It failed to start");
+      if (coheriq_set_has (self->failed, target->summary->request))
+        target->exclusion = _ ("It failed to start");
     }
 
-  choice = coheriq_passport_choose (passport, NULL, error);
-  self->choice = g_intern_string (choice);
+  ranking = coheriq_passport_rank (passport, NULL, error);
+  if (ranking == NULL)
+    return NULL;
 
-  return choice;
+  self->choice = g_list_model_get_item (ranking, 0);
+  if (self->choice == NULL || self->choice->reason != NULL)
+    {
+      g_clear_object (&self->choice);
+      return g_strdup (COHERIQ_REFERENCE);
+    }
+
+  explain (passport, self->choice);
+  return g_strdup (self->choice->request);
 }
 
 static gboolean
@@ -113,13 +137,14 @@ reconsider (gpointer state, const GError *cause)
 {
   Auto *self = state;
 
-  if (self->choice == NULL || g_str_equal (self->choice, COHERIQ_REFERENCE))
+  if (self->choice == NULL || g_str_equal (self->choice->engine, COHERIQ_REFERENCE))
     return FALSE;
 
-  g_message (_ ("“auto” chooses again, since “%s” does not start. %s"), self->choice,
+  g_message (_ ("“auto” chooses again, since “%s” does not start. %s"), self->choice->request,
              cause->message);
-  self->failed_choices =
-      g_slist_prepend (self->failed_choices, (gpointer) g_steal_pointer (&self->choice));
+  coheriq_set_add (self->failed, self->choice->request);
+  self->update.suspect = self->choice->engine;
+  g_clear_object (&self->choice);
 
   return TRUE;
 }

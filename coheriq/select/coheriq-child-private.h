@@ -2,11 +2,11 @@
 
 #pragma once
 
-#include "coheriq-json-private.h"
+#include "coheriq-protocol-private.h"
 
 #include <gio/gio.h>
 
-/* One helper process, from its start to its end. */
+/* How to run one helper process. */
 typedef struct
 {
   GStrv argv;
@@ -17,14 +17,32 @@ typedef struct
   /* Whether printing on standard output is forgiven. */
   gboolean may_print;
   GCancellable *cancellable;
-  void (*started_step) (JsonObject *step, gpointer user_data);
+  void (*on_step) (double fraction, const char *class_name, gpointer user_data);
   gpointer user_data;
-
-  /* Set by running it. */
-  gboolean has_printed;
-  double longest_seconds;
 } CoheriqChild;
 
-JsonObject *coheriq_child_run (CoheriqChild *self, GError **error);
+/* What came of it. */
+typedef struct
+{
+  /* How the process ended, and in which step if it died. A miss is in its row, and not here. */
+  CoheriqMeasurement *verdict;
+  GPtrArray *rows;
+  /* What a survey found, and the files that the process used. */
+  CoheriqEntry *entry;
+  gboolean has_plugin_file;
+  /* The overrides that no check reached. */
+  GStrv unchecked;
+  gboolean is_watched;
+  /* Whether the engine would have probed. */
+  gboolean needs_passport;
+  gboolean has_printed;
+  double longest_seconds;
+} CoheriqOutcome;
 
-int coheriq_move_fd_up (int fd);
+CoheriqOutcome *coheriq_child_run (const CoheriqChild *self, const CoheriqJob *job, GError **error);
+
+void coheriq_outcome_free (CoheriqOutcome *self);
+
+int coheriq_create_memory_file (GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (CoheriqOutcome, coheriq_outcome_free)

@@ -6,19 +6,20 @@
 #include "config.h"
 
 #include "coheriq-child-private.h"
-#include "coheriq-protocol-private.h"
+#include "coheriq/core/coheriq-error.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <glib-unix.h>
 #include <glib/gi18n-lib.h>
 #include <poll.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define MAX_LINE_BYTES (1 << 20)
+#define MAX_TEXT_BYTES (4 << 20)
 #define MAX_QUOTED_BYTES 200
 #define POLL_MS 20
 
@@ -32,16 +33,26 @@ enum
 
 typedef struct
 {
-  CoheriqChild *child;
+  const CoheriqChild *child;
   GPid pid;
   struct pollfd streams[N_STREAMS];
   GString *texts[N_STREAMS];
   gint64 heard_at;
   /* The step that it is in, and its last word. */
-  JsonObject *step;
-  JsonObject *end;
-  JsonObject *outcome;
+  CoheriqMeasurement *step;
+  CoheriqMeasurement *end;
+  CoheriqOutcome *outcome;
 } Watch;
+
+void
+coheriq_outcome_free (CoheriqOutcome *self)
+{
+  g_clear_object (&self->verdict);
+  g_ptr_array_unref (self->rows);
+  g_clear_pointer (&self->entry, coheriq_entry_free);
+  g_strfreev (self->unchecked);
+  g_free (self);
+}
 
 static void
 watch_clear (Watch *self)
@@ -53,37 +64,31 @@ watch_clear (Watch *self)
       g_string_free (self->texts[i], TRUE);
     }
 
-  g_clear_pointer (&self->step, json_object_unref);
-  g_clear_pointer (&self->end, json_object_unref);
-  g_clear_pointer (&self->outcome, json_object_unref);
+  g_clear_object (&self->step);
+  g_clear_object (&self->end);
+  g_clear_pointer (&self->outcome, coheriq_outcome_free);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Watch, watch_clear)
 
-static gboolean
-has_verdict (Watch *self)
-{
-  return json_object_has_member (self->outcome, "status");
-}
-
 /* The first verdict stands. */
 G_GNUC_PRINTF (3, 4)
 static void
-give_verdict (Watch *self, const char *status, const char *format, ...)
+give_verdict (Watch *self, CoheriqStatus status, const char *format, ...)
 {
   g_autofree char *reason = NULL;
   va_list arguments;
 
-  if (has_verdict (self))
+  if (self->outcome->verdict != NULL)
     return;
 
   va_start (arguments, format);
   reason = g_strdup_vprintf (format, arguments);
   va_end (arguments);
 
-  coheriq_json_set_string (self->outcome, "status", status);
-  coheriq_json_set_string (self->outcome, "reason", reason);
-  coheriq_json_copy (self->outcome, self->step, "class", "workload", "size", NULL);
+  self->outcome->verdict =
+      self->step != NULL ? g_steal_pointer (&self->step) : coheriq_measurement_new (NULL);
+  coheriq_measurement_set_status (self->outcome->verdict, status, reason);
 }
 
 /* Returns the start of the last line of @text that is not blank. */
@@ -97,70 +102,102 @@ quote (const GString *text)
   return g_utf8_make_valid (line, (gssize) strnlen (line, MAX_QUOTED_BYTES));
 }
 
-static gboolean
-take_report (Watch *self, const char *line, gsize length)
+static void
+take_survey (CoheriqOutcome *outcome, GVariant *report)
 {
-  g_autoptr (JsonObject) message = coheriq_json_parse (line, length);
-  const char *event = coheriq_json_get_string (message, "event", "");
+  CoheriqEntry *entry = outcome->entry;
+  g_autoptr (GVariant) lineage = NULL;
+  g_autoptr (GVariant) overrides = NULL;
+  g_autoptr (GVariantIter) circuits = NULL;
+  const char *name;
+  const char *driver;
+  guint32 index;
+  guint32 kind;
+
+  g_variant_get (report, "(@as@asa(usums)bbb)", &lineage, &overrides, &circuits,
+                 &entry->has_container, &entry->is_automatic, &outcome->has_plugin_file);
+  coheriq_set_add_variant (entry->lineage, lineage);
+  coheriq_set_add_variant (entry->overrides, overrides);
+
+  while (g_variant_iter_next (circuits, "(u&sum&s)", &index, &name, &kind, &driver))
+    coheriq_entry_add_target (
+        entry,
+        coheriq_circuit_new (index, name, MIN (kind, COHERIQ_CIRCUIT_KIND_SOFTWARE), driver));
+}
+
+static gboolean
+take_report (Watch *self, CoheriqMessage kind, GVariant *report)
+{
+  CoheriqOutcome *outcome = self->outcome;
   gint64 now = g_get_monotonic_time ();
+  g_autoptr (GVariant) files = NULL;
+  g_autoptr (GVariant) row = NULL;
+  guint32 index;
+  guint32 n_steps;
 
-  self->child->longest_seconds =
-      MAX (self->child->longest_seconds, (double) (now - self->heard_at) / G_USEC_PER_SEC);
+  outcome->longest_seconds =
+      MAX (outcome->longest_seconds, (double) (now - self->heard_at) / G_USEC_PER_SEC);
   self->heard_at = now;
+  g_clear_object (&self->step);
 
-  if (g_str_equal (event, "start"))
+  if (kind == COHERIQ_MESSAGE_START)
     {
-      g_clear_pointer (&self->step, json_object_unref);
-      self->step = g_steal_pointer (&message);
-      self->child->started_step (self->step, self->child->user_data);
+      g_variant_get (report, "(uu@r)", &index, &n_steps, &row);
+      self->step = coheriq_measurement_from_variant (row);
+      self->child->on_step ((double) index / MAX (n_steps, 1), self->step->class_name,
+                            self->child->user_data);
     }
-  else if (g_str_equal (event, "row"))
+  else if (kind == COHERIQ_MESSAGE_ROW)
+    g_ptr_array_add (outcome->rows, coheriq_measurement_from_variant (report));
+  else if (kind == COHERIQ_MESSAGE_SURVEY)
+    take_survey (outcome, report);
+  else if (kind == COHERIQ_MESSAGE_END && self->end == NULL)
     {
-      g_clear_pointer (&self->step, json_object_unref);
-      json_array_add_object_element (json_object_get_array_member (self->outcome, "rows"),
-                                     g_steal_pointer (&message));
+      g_variant_get (report, "(@r@aay^asbb)", &row, &files, &outcome->unchecked,
+                     &outcome->is_watched, &outcome->needs_passport);
+      self->end = coheriq_measurement_from_variant (row);
+      coheriq_set_add_variant (outcome->entry->files, files);
     }
-  else if (g_str_equal (event, "survey"))
-    coheriq_json_copy (self->outcome, message, "lineage", "automatic", "has_plugin", "circuits",
-                       NULL);
-  else if (g_str_equal (event, "end") && self->end == NULL &&
-           coheriq_json_get_string (message, "status", NULL) != NULL)
-    self->end = g_steal_pointer (&message);
   else
     return FALSE;
 
   return TRUE;
 }
 
+/* Takes the whole messages out of @text. Fails if it holds anything but reports. */
+static gboolean
+take_reports (Watch *self, GString *text)
+{
+  for (;;)
+    {
+      g_autoptr (GVariant) report = NULL;
+      CoheriqMessage kind;
+      gssize used = coheriq_message_parse (text->str, text->len, &kind, &report);
+
+      if (used <= 0 || !take_report (self, kind, report))
+        return used == 0 && text->len <= MAX_TEXT_BYTES;
+      g_string_erase (text, 0, used);
+    }
+}
+
 static void
 take_text (Watch *self, int stream)
 {
   GString *text = self->texts[stream];
-  gboolean is_sound = TRUE;
-  const char *end;
-  gsize used = 0;
 
-  while (stream == REPORTS && is_sound &&
-         (end = memchr (text->str + used, '\n', text->len - used)) != NULL)
-    {
-      is_sound = take_report (self, text->str + used, (gsize) (end - text->str) - used);
-      used = (gsize) (end - text->str) + 1;
-    }
-  g_string_erase (text, 0, (gssize) used);
+  if (stream == REPORTS && !take_reports (self, text))
+    give_verdict (self, COHERIQ_STATUS_NOISY, _ ("It wrote rubbish into the helper’s report"));
 
-  if (stream == REPORTS && (!is_sound || text->len > MAX_LINE_BYTES))
-    give_verdict (self, "noisy", _ ("It wrote rubbish into the helper’s report"));
-
-  self->child->has_printed |= stream == OUTPUT;
+  self->outcome->has_printed |= stream == OUTPUT;
   if (stream == OUTPUT && !self->child->may_print)
     {
       g_autofree char *words = quote (text);
 
-      give_verdict (self, "noisy", _ ("It printed on standard output: “%s”"), words);
+      give_verdict (self, COHERIQ_STATUS_NOISY, _ ("It printed on standard output: “%s”"), words);
     }
 
-  if (stream != REPORTS && text->len > MAX_LINE_BYTES)
-    g_string_erase (text, 0, MAX_LINE_BYTES / 2);
+  if (stream != REPORTS && text->len > MAX_TEXT_BYTES)
+    g_string_erase (text, 0, MAX_TEXT_BYTES / 2);
 }
 
 /* Tells whether anything came. */
@@ -208,15 +245,26 @@ judge_exit (Watch *self, const siginfo_t *info)
 {
   g_autofree char *words = quote (self->texts[ERRORS]);
   const char *colon = *words != '\0' ? ": " : "";
+  gboolean has_signal = info->si_pid != 0 && info->si_code != CLD_EXITED;
 
-  if (info->si_pid != 0 && info->si_code != CLD_EXITED)
-    give_verdict (self, "crashed", _ ("It crashed with signal %d (%s)%s%s"), info->si_status,
-                  g_strsignal (info->si_status), colon, words);
+  /* These signals come from outside: from a user, a batch system or a lack of memory. */
+  if (has_signal &&
+      (info->si_status == SIGKILL || info->si_status == SIGTERM || info->si_status == SIGINT ||
+       info->si_status == SIGHUP || info->si_status == SIGXCPU))
+    {
+      give_verdict (self, COHERIQ_STATUS_CRASHED,
+                    _ ("Its helper process was killed by signal %d (%s)"), info->si_status,
+                    g_strsignal (info->si_status));
+      self->outcome->verdict->was_killed = TRUE;
+    }
+  else if (has_signal)
+    give_verdict (self, COHERIQ_STATUS_CRASHED, _ ("It crashed with signal %d (%s)%s%s"),
+                  info->si_status, g_strsignal (info->si_status), colon, words);
   else if (info->si_status != 0 || self->end == NULL)
-    give_verdict (self, "exited", _ ("It ended the process with status %d%s%s"), info->si_status,
-                  colon, words);
-  else if (!has_verdict (self))
-    coheriq_json_copy (self->outcome, self->end, "status", "reason", NULL);
+    give_verdict (self, COHERIQ_STATUS_EXITED, _ ("It ended the process with status %d%s%s"),
+                  info->si_status, colon, words);
+  else
+    self->outcome->verdict = g_object_ref (self->end);
 }
 
 static void
@@ -228,7 +276,7 @@ watch_run (Watch *self)
 
   self->heard_at = g_get_monotonic_time ();
 
-  while (!has_verdict (self) && !g_cancellable_is_cancelled (self->child->cancellable))
+  while (self->outcome->verdict == NULL && !g_cancellable_is_cancelled (self->child->cancellable))
     {
       /* Its own children may keep the pipes open after it has gone. */
       gboolean came = read_streams (self, is_gone                         ? 0
@@ -238,7 +286,8 @@ watch_run (Watch *self)
       if (is_gone && !came)
         judge_exit (self, &info);
       else if (g_get_monotonic_time () - self->heard_at > limit)
-        give_verdict (self, "timeout", _ ("It did not answer within the time limit of %.3g s"),
+        give_verdict (self, COHERIQ_STATUS_TIMEOUT,
+                      _ ("It did not answer within the time limit of %.3g s"),
                       self->child->limit_seconds);
       else if (!is_gone && !came)
         is_gone = has_exited (self, &info);
@@ -264,8 +313,8 @@ set_up_child (gpointer data)
 
 /* In a program that has closed its standard streams, a new descriptor gets one of their numbers,
  * and would be lost as the child's own are set up. */
-int
-coheriq_move_fd_up (int fd)
+static int
+move_fd_up (int fd)
 {
   int moved;
 
@@ -280,38 +329,66 @@ coheriq_move_fd_up (int fd)
   return moved;
 }
 
-/* Returns the outcome: its "status" and "reason", the "class", "workload" and "size" that it died
- * in, its "rows" and "files", and what a survey found. It is an error only that the process cannot
- * be started, or that this is cancelled. */
-JsonObject *
-coheriq_child_run (CoheriqChild *self, GError **error)
+int
+coheriq_create_memory_file (GError **error)
 {
-  g_auto (Watch) watch = { .child = self, .outcome = json_object_new () };
-  gboolean is_started;
+  int fd = move_fd_up (memfd_create ("coheriq", MFD_CLOEXEC));
+
+  if (fd < 0)
+    g_set_error_literal (error, COHERIQ_ERROR, COHERIQ_ERROR_UNAVAILABLE, g_strerror (errno));
+
+  return fd;
+}
+
+static gboolean
+watch_start (Watch *self, const CoheriqJob *job, GError **error)
+{
+  const CoheriqChild *child = self->child;
+  int job_fd = coheriq_create_memory_file (error);
+  gboolean is_started = FALSE;
   int reports[2];
+
+  if (job_fd < 0)
+    return FALSE;
+
+  if (!coheriq_message_write (job_fd, COHERIQ_MESSAGE_JOB, coheriq_job_to_variant (job)))
+    g_set_error_literal (error, COHERIQ_ERROR, COHERIQ_ERROR_UNAVAILABLE, g_strerror (errno));
+  else if (g_unix_open_pipe (reports, FD_CLOEXEC, error))
+    {
+      self->streams[REPORTS].fd = move_fd_up (reports[0]);
+      reports[1] = move_fd_up (reports[1]);
+      is_started = g_spawn_async_with_pipes_and_fds (
+          NULL, (const char *const *) child->argv, (const char *const *) child->environment,
+          G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH | G_SPAWN_CLOEXEC_PIPES, set_up_child,
+          NULL, -1, -1, -1, (int[]){ reports[1], child->results_fd, job_fd },
+          (int[]){ COHERIQ_REPORT_FD, COHERIQ_RESULTS_FD, COHERIQ_JOB_FD }, 3, &self->pid, NULL,
+          &self->streams[OUTPUT].fd, &self->streams[ERRORS].fd, error);
+      close (reports[1]);
+    }
+
+  close (job_fd);
+  return is_started;
+}
+
+/* It is an error only that the process cannot be started, or that this is cancelled. */
+CoheriqOutcome *
+coheriq_child_run (const CoheriqChild *self, const CoheriqJob *job, GError **error)
+{
+  g_auto (Watch) watch = { .child = self, .outcome = g_new0 (CoheriqOutcome, 1) };
 
   for (int i = 0; i < N_STREAMS; i++)
     {
       watch.streams[i] = (struct pollfd){ .fd = -1, .events = POLLIN };
       watch.texts[i] = g_string_new (NULL);
     }
-  coheriq_json_set_array (watch.outcome, "rows");
+
+  watch.outcome->rows = g_ptr_array_new_with_free_func (g_object_unref);
+  watch.outcome->is_watched = TRUE;
+  watch.outcome->entry = coheriq_entry_new (job->request);
+  watch.outcome->entry->is_composed = job->is_composed;
 
   if (g_cancellable_set_error_if_cancelled (self->cancellable, error) ||
-      !g_unix_open_pipe (reports, FD_CLOEXEC, error))
-    return NULL;
-
-  watch.streams[REPORTS].fd = coheriq_move_fd_up (reports[0]);
-  reports[1] = coheriq_move_fd_up (reports[1]);
-  is_started = g_spawn_async_with_pipes_and_fds (
-      NULL, (const char *const *) self->argv, (const char *const *) self->environment,
-      G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH | G_SPAWN_CLOEXEC_PIPES, set_up_child, NULL,
-      -1, -1, -1, (int[]){ reports[1], self->results_fd },
-      (int[]){ COHERIQ_REPORT_FD, COHERIQ_RESULTS_FD }, 2, &watch.pid, NULL,
-      &watch.streams[OUTPUT].fd, &watch.streams[ERRORS].fd, error);
-  close (reports[1]);
-
-  if (!is_started)
+      !watch_start (&watch, job, error))
     return NULL;
 
   watch_run (&watch);
@@ -325,6 +402,5 @@ coheriq_child_run (CoheriqChild *self, GError **error)
       g_debug ("A helper process said: %s", errors);
     }
 
-  coheriq_json_copy (watch.outcome, watch.end, "files", "needs_passport", NULL);
   return g_steal_pointer (&watch.outcome);
 }

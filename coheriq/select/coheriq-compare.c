@@ -129,6 +129,8 @@ describe (const CoheriqNode *node)
     case COHERIQ_NODE_EXCEPTION:
       g_variant_get (node->value, "{s(s&s)}", NULL, NULL, &message);
       return g_strdup_printf (_ ("the exception %s (%s)"), node->text, message);
+    case COHERIQ_NODE_OPAQUE:
+      return g_strdup_printf (_ ("something that cannot be compared (%s)"), node->text);
     case COHERIQ_NODE_NUMBERS:
       break;
     default:
@@ -225,11 +227,12 @@ miss_number (
       g_string_append_printf (self->path, "[%zu]", (gsize) (index / stride % expected->shape[i]));
     }
 
-  return miss (self,
-               _ ("The error is %.3g where %.3g is allowed: %s in place of %s at %s (wrong numbers: "
-                  "%zu of %zu)"),
-               comparison->error, comparison->bound, found, wanted, self->path->str, n_wrong,
-               expected->n_elements);
+  return miss (
+      self,
+      _ ("The error is %.3g where %.3g is allowed: %s in place of %s at %s (wrong numbers: "
+         "%zu of %zu)"),
+      comparison->error, comparison->bound, found, wanted, self->path->str, n_wrong,
+      expected->n_elements);
 }
 
 /* A lone integer may stand for a float, as the sum of no floats does in Python. */
@@ -435,8 +438,8 @@ compare_nodes (Walk *self, const CoheriqNode *expected, const CoheriqNode *actua
 {
   gboolean agree = TRUE;
 
-  if (expected->kind == COHERIQ_NODE_OPAQUE || actual->kind == COHERIQ_NODE_OPAQUE)
-    return skip (self, expected->kind == COHERIQ_NODE_OPAQUE ? expected->text : actual->text);
+  if (expected->kind == COHERIQ_NODE_OPAQUE)
+    return skip (self, expected->text);
   if (self->depth == MAX_DEPTH)
     return skip (self, _ ("It is nested too deeply"));
 
@@ -444,8 +447,8 @@ compare_nodes (Walk *self, const CoheriqNode *expected, const CoheriqNode *actua
 
   if (expected->kind == COHERIQ_NODE_SEQUENCE || actual->kind == COHERIQ_NODE_SEQUENCE)
     agree = compare_items (self, expected, actual, bound);
-  else if (expected->kind != actual->kind ||
-           (expected->kind == COHERIQ_NODE_EXCEPTION && !g_str_equal (expected->text, actual->text)))
+  else if (expected->kind != actual->kind || (expected->kind == COHERIQ_NODE_EXCEPTION &&
+                                              !g_str_equal (expected->text, actual->text)))
     agree = miss_structure (self, expected, actual);
   else if (expected->kind == COHERIQ_NODE_NUMBERS)
     agree = compare_numbers (self, expected, actual, bound);

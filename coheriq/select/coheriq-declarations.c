@@ -6,8 +6,12 @@
 
 #include "coheriq-declarations-private.h"
 #include "coheriq-workload-private.h"
-#include "coheriq/core/coheriq-loader-private.h"
-#include "coheriq/core/coheriq-lock-private.h"
+#include "coheriq/core/coheriq-error.h"
+
+#include <dlfcn.h>
+#include <glib/gi18n-lib.h>
+#include <link.h>
+#include <stdlib.h>
 
 typedef struct
 {
@@ -18,7 +22,8 @@ typedef struct
   GHashTable *excluded;
 } Declarations;
 
-/* All guarded by the lock. */
+/* Guards all that follows. */
+G_LOCK_DEFINE_STATIC (declarations);
 static GHashTable *by_domain;
 static GStrv common_helper;
 static GHashTable *watched_files;
@@ -29,7 +34,7 @@ lock_declarations (const char *domain)
 {
   Declarations *found;
 
-  coheriq_lock ();
+  G_LOCK (declarations);
 
   if (by_domain == NULL)
     by_domain = g_hash_table_new (g_str_hash, g_str_equal);
@@ -78,7 +83,7 @@ coheriq_set_workloads (const char *domain,
   declarations->func = func;
   declarations->user_data = user_data;
   declarations->destroy = destroy;
-  coheriq_unlock ();
+  G_UNLOCK (declarations);
 
   if (old.destroy != NULL)
     old.destroy (old.user_data);
@@ -93,9 +98,36 @@ coheriq_get_workloads_func (const char *domain, gpointer *user_data)
 
   if (user_data != NULL)
     *user_data = declarations->user_data;
-  coheriq_unlock ();
+  G_UNLOCK (declarations);
 
   return func;
+}
+
+gboolean
+coheriq_check_has_workloads (const char *domain, GError **error)
+{
+  if (coheriq_get_workloads_func (domain, NULL) != NULL)
+    return TRUE;
+
+  g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_DOMAIN,
+               _ ("Domain “%s” supplies no workloads, so its engines cannot be checked or timed"),
+               domain);
+  return FALSE;
+}
+
+/* Returns the shared library that holds a typed domain's workloads, if one does. */
+char *
+coheriq_find_domain_library (const CoheriqInventory *inventory)
+{
+  CoheriqWorkloadsFunc func = coheriq_get_workloads_func (inventory->domain, NULL);
+  struct link_map *map = NULL;
+  Dl_info info;
+
+  if (func == NULL || inventory->type == G_TYPE_INVALID ||
+      dladdr1 (func, &info, (void **) &map, RTLD_DL_LINKMAP) == 0 || map->l_name[0] == '\0')
+    return NULL;
+
+  return realpath (map->l_name, NULL);
 }
 
 /* Returns a new list, which is empty for a domain that has no workloads. */
@@ -136,7 +168,7 @@ coheriq_list_workload_classes (const char *domain, GError **error)
 
   g_return_val_if_fail (domain != NULL, NULL);
 
-  if (coheriq_load_domain (domain, error) == NULL)
+  if (!coheriq_ensure_domain (domain, error))
     return NULL;
 
   workloads = coheriq_make_workloads (domain);
@@ -176,11 +208,11 @@ coheriq_set_helper (const char *domain, const char *const *argv)
   g_return_if_fail (argv == NULL || argv[0] != NULL);
 
   if (domain == NULL)
-    coheriq_lock ();
+    G_LOCK (declarations);
   helper = domain != NULL ? &lock_declarations (domain)->helper : &common_helper;
   g_strfreev (*helper);
   *helper = g_strdupv ((GStrv) argv);
-  coheriq_unlock ();
+  G_UNLOCK (declarations);
 }
 
 /* Returns a copy of the command line, or NULL for the default. */
@@ -190,7 +222,7 @@ coheriq_get_helper (const char *domain)
   const Declarations *declarations = lock_declarations (domain);
   GStrv argv = g_strdupv (declarations->helper != NULL ? declarations->helper : common_helper);
 
-  coheriq_unlock ();
+  G_UNLOCK (declarations);
 
   return argv;
 }
@@ -213,17 +245,19 @@ coheriq_exclude_from_auto (const char *domain, const char *engine)
   g_return_if_fail (engine != NULL);
 
   g_hash_table_add (lock_declarations (domain)->excluded, g_strdup (engine));
-  coheriq_unlock ();
+  G_UNLOCK (declarations);
 }
 
+/* Tells whether the engine itself may be chosen, whatever its bases say. */
 gboolean
-coheriq_is_excluded_from_auto (const char *domain, const char *engine)
+coheriq_allows_auto (const char *domain, CoheriqEngineInfo *info)
 {
-  gboolean is_excluded = g_hash_table_contains (lock_declarations (domain)->excluded, engine);
+  gboolean is_excluded = g_hash_table_contains (lock_declarations (domain)->excluded,
+                                                coheriq_engine_info_get_name (info));
 
-  coheriq_unlock ();
+  G_UNLOCK (declarations);
 
-  return is_excluded;
+  return !is_excluded && coheriq_engine_info_allows_auto (info);
 }
 
 /**
@@ -245,12 +279,12 @@ coheriq_watch_file (const char *path)
 
   absolute = g_canonicalize_filename (path, NULL);
 
-  coheriq_lock ();
+  G_LOCK (declarations);
   if (watched_files == NULL)
     watched_files = g_hash_table_new (g_str_hash, g_str_equal);
   if (!g_hash_table_contains (watched_files, absolute))
     g_hash_table_add (watched_files, g_steal_pointer (&absolute));
-  coheriq_unlock ();
+  G_UNLOCK (declarations);
 
   g_free (absolute);
 }
@@ -261,9 +295,9 @@ coheriq_get_watched_files (void)
 {
   GList *paths;
 
-  coheriq_lock ();
+  G_LOCK (declarations);
   paths = watched_files != NULL ? g_hash_table_get_keys (watched_files) : NULL;
-  coheriq_unlock ();
+  G_UNLOCK (declarations);
 
   return paths;
 }

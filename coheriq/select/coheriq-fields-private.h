@@ -4,7 +4,8 @@
 
 #include <glib-object.h>
 
-/* Properties that are plain fields of a structure: strings, booleans, doubles and guint64s. */
+/* Properties that are plain fields of a structure: strings, booleans, doubles and guint64s, and for
+ * reading also boxed types. */
 
 void coheriq_field_install (GObjectClass *klass, gsize offset, GParamSpec *pspec);
 

@@ -18,6 +18,8 @@ coheriq_field_get (gconstpointer fields, guint id, GValue *value)
 
   if (G_VALUE_HOLDS_STRING (value))
     g_value_set_string (value, *(char *const *) field);
+  else if (G_VALUE_HOLDS_BOXED (value))
+    g_value_set_boxed (value, *(const gpointer *) field);
   else if (G_VALUE_HOLDS_BOOLEAN (value))
     g_value_set_boolean (value, *(const gboolean *) field);
   else if (G_VALUE_HOLDS_DOUBLE (value))

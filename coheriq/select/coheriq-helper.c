@@ -4,15 +4,14 @@
 
 #include "config.h"
 
-#include "coheriq-build-private.h"
+#include "coheriq-answer-private.h"
+#include "coheriq-coverage-private.h"
 #include "coheriq-declarations-private.h"
 #include "coheriq-launch-private.h"
 #include "coheriq-probe.h"
-#include "coheriq-protocol-private.h"
-#include "coheriq-trial-private.h"
-#include "coheriq/core/coheriq-activation.h"
-#include "coheriq/core/coheriq-engine-info-private.h"
-#include "coheriq/core/coheriq-source-private.h"
+#include "coheriq-step-private.h"
+#include "coheriq/core/coheriq-domain.h"
+#include "coheriq/core/coheriq-error.h"
 
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -21,29 +20,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define QUICK_BUDGET_SECONDS 0.01
-#define FULL_BUDGET_SECONDS 0.06
-
-typedef struct
-{
-  guint workload;
-  guint64 size;
-  gboolean is_timed;
-  gboolean is_judged;
-} Step;
-
 static void
-report (const char *event, JsonObject *message)
+report (CoheriqMessage kind, GVariant *message)
 {
-  g_autofree char *line = NULL;
-
-  coheriq_json_set_string (message, "event", event);
-  line = coheriq_json_to_text (message, FALSE);
-
   /* So that what an engine prints is blamed on the step that printed it. */
   (void) fflush (stdout);
 
-  if (!coheriq_write_all (COHERIQ_REPORT_FD, line, strlen (line)))
+  if (!coheriq_message_write (COHERIQ_REPORT_FD, kind, message))
     _Exit (EXIT_FAILURE);
 }
 
@@ -80,64 +63,39 @@ load_domain (const char *domain, const char *const *arguments, GError **error)
   if (get_type != NULL)
     g_type_ensure (get_type ());
 
-  if (module != NULL)
-    {
-      CoheriqSource *source = coheriq_source_for_loader ("python3", error);
-
-      if (source == NULL || !coheriq_source_load_module (source, module, folder, error))
-        return FALSE;
-    }
-
-  return coheriq_load_domain (domain, error) != NULL;
+  return (module == NULL || coheriq_import_python_module (module, folder, error)) &&
+         coheriq_ensure_domain (domain, error);
 }
 
-static void
-add_circuit (JsonArray *circuits, CoheriqCircuit *circuit)
-{
-  static const char *const kinds[] = { "host", "device", "software" };
-  JsonObject *object = json_object_new ();
-
-  coheriq_json_set_count (object, "index", coheriq_circuit_get_index (circuit));
-  coheriq_json_set_string (object, "name", coheriq_circuit_get_name (circuit));
-  coheriq_json_set_string (object, "kind", kinds[coheriq_circuit_get_kind (circuit)]);
-  coheriq_json_set_string (object, "driver", coheriq_circuit_get_driver (circuit));
-  json_array_add_object_element (circuits, object);
-}
-
-static gboolean
-find_circuits (CoheriqEngine *head, JsonObject *job, JsonArray *found, GError **error)
+static GListModel *
+list_circuits (CoheriqEngine *head, const CoheriqJob *job, GError **error)
 {
   g_autoptr (CoheriqCircuit) chosen = NULL;
-  g_autoptr (GListModel) circuits = NULL;
+  GListStore *list;
 
-  if (coheriq_json_get_flag (job, "as_written"))
-    {
-      chosen = coheriq_engine_select_circuit (head, error);
-      if (chosen != NULL)
-        add_circuit (found, chosen);
-      return chosen != NULL;
-    }
+  if (!job->is_composed)
+    return coheriq_engine_list_circuits (head, error);
 
-  circuits = coheriq_engine_list_circuits (head, error);
-  for (guint i = 0; circuits != NULL && i < g_list_model_get_n_items (circuits); i++)
-    {
-      g_autoptr (CoheriqCircuit) circuit = g_list_model_get_item (circuits, i);
+  chosen = coheriq_engine_select_circuit (head, error);
+  if (chosen == NULL)
+    return NULL;
 
-      add_circuit (found, circuit);
-    }
-
-  return circuits != NULL;
+  list = g_list_store_new (COHERIQ_TYPE_CIRCUIT);
+  g_list_store_append (list, chosen);
+  return G_LIST_MODEL (list);
 }
 
 static gboolean
-survey (JsonObject *job, const char *domain, const char *request, GError **error)
+survey (const CoheriqJob *job, GError **error)
 {
-  g_autoptr (CoheriqEngine) head = coheriq_inspect_engine (domain, request, error);
-  g_autoptr (JsonObject) message = json_object_new ();
-  JsonArray *names = coheriq_json_set_array (message, "lineage");
+  g_autoptr (CoheriqEngine) head = coheriq_inspect_engine (job->domain, job->request, error);
+  g_auto (GVariantBuilder) names = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE_STRING_ARRAY);
+  g_auto (GVariantBuilder) found = G_VARIANT_BUILDER_INIT ((const GVariantType *) "a(usums)");
+  g_autoptr (GListModel) circuits = NULL;
   g_autoptr (GList) lineage = NULL;
+  g_auto (GStrv) overrides = NULL;
+  gboolean has_container = FALSE;
   gboolean is_automatic = TRUE;
-  gboolean found;
 
   if (head == NULL)
     return FALSE;
@@ -145,186 +103,183 @@ survey (JsonObject *job, const char *domain, const char *request, GError **error
   lineage = coheriq_engine_get_lineage (head);
   for (GList *link = lineage; link != NULL; link = link->next)
     {
-      json_array_add_string_element (names, coheriq_engine_get_name (link->data));
-      is_automatic &=
-          coheriq_engine_info_allows_auto (coheriq_engine_get_info (link->data), domain);
+      g_variant_builder_add (&names, "s", coheriq_engine_get_name (link->data));
+      is_automatic &= coheriq_allows_auto (job->domain, coheriq_engine_get_info (link->data));
     }
 
-  json_object_set_boolean_member (message, "automatic", is_automatic);
-  json_object_set_boolean_member (message, "has_plugin",
-                                  coheriq_engine_get_info (head)->keys != NULL);
-  found = find_circuits (head, job, coheriq_json_set_array (message, "circuits"), error);
-  report ("survey", message);
+  overrides = coheriq_list_overrides (head);
+  for (GStrv name = overrides; *name != NULL; name++)
+    has_container |= coheriq_domain_is_container (COHERIQ_DOMAIN (head), *name);
 
-  return found;
+  circuits = list_circuits (head, job, error);
+  for (guint i = 0; circuits != NULL && i < g_list_model_get_n_items (circuits); i++)
+    {
+      g_autoptr (CoheriqCircuit) circuit = g_list_model_get_item (circuits, i);
+
+      g_variant_builder_add (&found, "(usums)", coheriq_circuit_get_index (circuit),
+                             coheriq_circuit_get_name (circuit), coheriq_circuit_get_kind (circuit),
+                             coheriq_circuit_get_driver (circuit));
+    }
+
+  report (COHERIQ_MESSAGE_SURVEY,
+          g_variant_new ("(as^asa(usums)bbb)", &names, overrides, &found, has_container,
+                         is_automatic,
+                         coheriq_engine_info_has_plugin_file (coheriq_engine_get_info (head))));
+  return circuits != NULL;
 }
 
-/* The first size of a timed panel is the typical one. Verifying needs no other of the full one. */
-static void
-add_steps (GArray *steps, guint index, const CoheriqWorkloadPrivate *facts, JsonObject *job)
+/* Returns how many of the sizes of @panel the @job runs. The first size of a timed panel is the
+ * typical one, and verifying needs no other of the full one. */
+static guint
+count_sizes (const CoheriqJob *job, CoheriqWorkload *workload, CoheriqPanel panel)
 {
-  guint limits[COHERIQ_N_PANELS] = { G_MAXUINT, G_MAXUINT, G_MAXUINT, 0 };
+  const CoheriqWorkloadPrivate *priv = coheriq_workload_get_private (workload);
+  gboolean is_timed = panel == COHERIQ_PANEL_QUICK || panel == COHERIQ_PANEL_FULL;
+  guint n = priv->sizes[panel]->len;
 
-  if (coheriq_json_has_string (job, "panel", "verify"))
-    limits[COHERIQ_PANEL_FULL] = 1;
-  else if (coheriq_json_has_string (job, "panel", "quick"))
-    limits[COHERIQ_PANEL_FULL] = facts->sizes[COHERIQ_PANEL_QUICK]->len == 0 ? 1 : 0;
+  if (job->classes->len > 0 && !coheriq_set_has (job->classes, priv->class_name) &&
+      !g_str_equal (priv->class_name, COHERIQ_TRANSFER))
+    return 0;
+  if (job->task == COHERIQ_TASK_EXPECT && coheriq_workload_checks_itself (workload) &&
+      !(is_timed && job->is_timed))
+    return 0;
 
-  for (int panel = 0; panel < COHERIQ_N_PANELS; panel++)
-    for (guint i = 0; i < MIN (facts->sizes[panel]->len, limits[panel]); i++)
-      {
-        gboolean is_timed = panel != COHERIQ_PANEL_CHECK && coheriq_json_get_flag (job, "timed");
-        Step step = { index, g_array_index (facts->sizes[panel], guint64, i), is_timed,
-                      is_timed && i == 0 };
+  if (job->depth == COHERIQ_DEPTH_QUICK && panel == COHERIQ_PANEL_THOROUGH)
+    return 0;
+  if (job->depth == COHERIQ_DEPTH_QUICK && panel == COHERIQ_PANEL_FULL)
+    return priv->sizes[COHERIQ_PANEL_QUICK]->len == 0 ? MIN (n, 1) : 0;
 
-        g_array_append_val (steps, step);
-      }
+  return job->depth == COHERIQ_DEPTH_VERIFY && panel == COHERIQ_PANEL_FULL ? MIN (n, 1) : n;
 }
 
+/* Each step has a reference to its workload. */
 static gboolean
-plan (GPtrArray *workloads, JsonObject *job, GArray *steps, GError **error)
+plan (const CoheriqJob *job, GArray *steps, GError **error)
 {
+  g_autoptr (GPtrArray) workloads = coheriq_make_workloads (job->domain);
   g_autoptr (GHashTable) timed_classes = g_hash_table_new (g_str_hash, g_str_equal);
+  gboolean has_sizes = FALSE;
 
   for (guint i = 0; i < workloads->len; i++)
     {
-      const CoheriqWorkloadClass *klass = COHERIQ_WORKLOAD_GET_CLASS (workloads->pdata[i]);
-      const CoheriqWorkloadPrivate *facts = coheriq_workload_get_private (workloads->pdata[i]);
+      CoheriqWorkload *workload = workloads->pdata[i];
+      const CoheriqWorkloadClass *klass = COHERIQ_WORKLOAD_GET_CLASS (workload);
+      const CoheriqWorkloadPrivate *priv = coheriq_workload_get_private (workload);
 
-      if (facts->class_name == NULL || *facts->class_name == '\0' || klass->prepare == NULL ||
-          klass->run == NULL || klass->get_result == NULL)
+      if (priv->class_name == NULL || *priv->class_name == '\0' || klass->prepare == NULL ||
+          klass->run == NULL || (coheriq_workload_checks_itself (workload) && klass->judge == NULL))
         {
           g_set_error (
               error, COHERIQ_ERROR, COHERIQ_ERROR_DOMAIN,
-              _ ("A workload needs a class name, and the functions prepare, run and get_result"));
+              _ ("A workload needs a class name, the functions prepare and run, and one of "
+                 "get_tree, get_result and judge"));
           return FALSE;
         }
 
-      if (facts->sizes[COHERIQ_PANEL_QUICK]->len + facts->sizes[COHERIQ_PANEL_FULL]->len > 0 &&
-          !g_hash_table_add (timed_classes, facts->class_name))
+      if (priv->sizes[COHERIQ_PANEL_QUICK]->len + priv->sizes[COHERIQ_PANEL_FULL]->len > 0 &&
+          !g_hash_table_add (timed_classes, priv->class_name))
         {
           g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_DOMAIN,
                        _ ("Class “%s” has two workloads with timed sizes, and may have one"),
-                       facts->class_name);
+                       priv->class_name);
           return FALSE;
         }
 
-      add_steps (steps, i, facts, job);
+      for (CoheriqPanel panel = 0; panel < COHERIQ_N_PANELS; panel++)
+        {
+          has_sizes |= priv->sizes[panel]->len > 0;
+
+          for (guint j = 0; j < count_sizes (job, workload, panel); j++)
+            {
+              CoheriqStep step = { g_object_ref (workload),
+                                   g_array_index (priv->sizes[panel], guint64, j), panel, j == 0 };
+
+              g_array_append_val (steps, step);
+            }
+        }
     }
 
-  if (steps->len == 0)
+  if (!has_sizes)
     g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_DOMAIN,
                  _ ("The domain supplies no workloads with sizes to a helper process"));
 
-  return steps->len > 0;
+  return has_sizes;
 }
 
-static GPtrArray *
-make_workloads (const char *domain)
+static void
+step_clear (gpointer data)
 {
-  g_autoptr (GListStore) store = g_list_store_new (COHERIQ_TYPE_WORKLOAD);
-  GPtrArray *workloads = g_ptr_array_new ();
-  gpointer user_data;
-  CoheriqWorkloadsFunc func = coheriq_get_workloads_func (domain, &user_data);
-
-  if (func != NULL)
-    func (store, user_data);
-
-  for (guint i = 0; i < g_list_model_get_n_items (G_LIST_MODEL (store)); i++)
-    g_ptr_array_add (workloads, g_list_model_get_item (G_LIST_MODEL (store), i));
-
-  return workloads;
+  g_clear_object (&((CoheriqStep *) data)->workload);
 }
 
 static gboolean
-run_step (CoheriqTrial *trial, CoheriqWorkload *workload, GArray *steps, guint index)
+run_workloads (const CoheriqJob *job, GError **error)
 {
-  const CoheriqWorkloadPrivate *facts = coheriq_workload_get_private (workload);
-  const Step *step = &g_array_index (steps, Step, index);
-  g_autoptr (JsonObject) row = json_object_new ();
-  gboolean is_ok;
+  g_autoptr (GArray) steps = g_array_new (FALSE, FALSE, sizeof (CoheriqStep));
+  g_autoptr (GMappedFile) file = g_mapped_file_new_from_fd (COHERIQ_RESULTS_FD, FALSE, NULL);
+  gboolean wants_every_miss = job->task == COHERIQ_TASK_CHECK && job->depth == COHERIQ_DEPTH_VERIFY;
+  CoheriqResults results = { file };
 
-  coheriq_json_set_string (row, "class", facts->class_name);
-  coheriq_json_set_string (row, "workload", facts->name);
-  coheriq_json_set_count (row, "size", step->size);
-  coheriq_json_set_count (row, "step", index);
-  coheriq_json_set_count (row, "steps", steps->len);
-  report ("start", row);
+  g_array_set_clear_func (steps, step_clear);
+  coheriq_coverage_attach (coheriq_settle_domain (job->domain, NULL));
+  if (!plan (job, steps, error))
+    return FALSE;
 
-  is_ok = coheriq_trial_run (trial, workload, step->size, step->is_timed, row);
-  if (step->is_judged)
-    json_object_set_boolean_member (row, "judged", TRUE);
-  report ("row", row);
-
-  return is_ok;
-}
-
-static gboolean
-run_workloads (JsonObject *job, const char *domain, GError **error)
-{
-  g_autoptr (GPtrArray) workloads = make_workloads (domain);
-  g_autoptr (GArray) steps = g_array_new (FALSE, FALSE, sizeof (Step));
-  CoheriqTrial trial = {
-    .head = coheriq_settle_domain (domain, NULL),
-    .is_expecting = coheriq_json_has_string (job, "task", "expect"),
-    .budget_seconds =
-        coheriq_json_has_string (job, "panel", "full") ? FULL_BUDGET_SECONDS : QUICK_BUDGET_SECONDS,
-  };
-  gboolean wants_every_miss =
-      !trial.is_expecting && coheriq_json_has_string (job, "panel", "verify");
-  gboolean is_planned = plan (workloads, job, steps, error);
-  gboolean goes_on = is_planned;
-
-  /* Each workload is dropped when its steps are done, and its data with it. */
-  for (guint i = 0, step = 0; i < workloads->len; i++)
+  for (guint i = 0; i < steps->len; i++)
     {
-      g_autoptr (CoheriqWorkload) workload = workloads->pdata[i];
+      CoheriqStep *step = &g_array_index (steps, CoheriqStep, i);
+      const CoheriqWorkloadPrivate *priv = coheriq_workload_get_private (step->workload);
+      g_autoptr (CoheriqMeasurement) row = coheriq_measurement_new (NULL);
 
-      for (; goes_on && step < steps->len && g_array_index (steps, Step, step).workload == i;
-           step++)
-        goes_on = run_step (&trial, workload, steps, step) || wants_every_miss;
+      row->class_name = g_intern_string (priv->class_name);
+      row->workload = g_intern_string (priv->name);
+      row->size = step->size;
+      report (COHERIQ_MESSAGE_START,
+              g_variant_new ("(uu@r)", i, steps->len, coheriq_measurement_to_variant (row)));
+
+      coheriq_step_run (step, job, &results, row);
+      report (COHERIQ_MESSAGE_ROW, coheriq_measurement_to_variant (row));
+
+      /* A workload goes with its last step, and its data with it. */
+      step_clear (step);
+      if (row->status != COHERIQ_STATUS_OK && row->status != COHERIQ_STATUS_UNCHECKED &&
+          !wants_every_miss)
+        break;
     }
 
-  return is_planned;
+  return TRUE;
 }
 
-/* Returns the status. A miss is in its row, and not here. */
-static const char *
-do_job (JsonObject *job, const char *const *argv, GError **error)
+/* A miss is in its row, and not in the status that this returns. */
+static CoheriqStatus
+do_job (const CoheriqJob *job, const char *const *argv, GError **error)
 {
-  const char *domain = coheriq_json_get_string (job, "domain", "");
-  const char *request = coheriq_json_get_string (job, "request", "");
-  gboolean is_survey = coheriq_json_has_string (job, "task", "survey");
+  gboolean is_survey = job->task == COHERIQ_TASK_SURVEY;
 
-  if (!coheriq_json_has_string (job, "version", COHERIQ_VERSION))
-    {
-      g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_VERSION,
-                   _ ("The helper belongs to another version of Coheriq, %s"), COHERIQ_VERSION);
-      return "failed";
-    }
-
-  if (!load_domain (domain, argv, error))
+  if (!load_domain (job->domain, argv, error))
     {
       g_prefix_error (error, _ ("A helper process cannot load the domain; it needs a description "
                                 "file, or coheriq_set_helper(): "));
-      return "failed";
+      return COHERIQ_STATUS_FAILED;
     }
 
-  if (coheriq_active_engine (domain, NULL) != NULL)
+  if (coheriq_active_engine (job->domain, NULL) != NULL)
     {
       g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_DOMAIN,
                    _ ("The code that defines the domain also uses it, so a helper process cannot "
                       "enable an engine. In a Python script, put that use under "
                       "“if __name__ == \"__main__\":”"));
-      return "failed";
+      return COHERIQ_STATUS_FAILED;
     }
 
-  if (is_survey ? !survey (job, domain, request, error)
-                : !coheriq_enable_engine (domain, request, error))
-    return g_error_matches (*error, COHERIQ_ERROR, COHERIQ_ERROR_ENGINE_NOT_FOUND) ? "missing"
-                                                                                   : "unavailable";
+  if (is_survey ? !survey (job, error)
+                : !coheriq_coverage_install (job->domain, error) ||
+                      !coheriq_enable_engine (job->domain, job->request, error))
+    return g_error_matches (*error, COHERIQ_ERROR, COHERIQ_ERROR_ENGINE_NOT_FOUND)
+               ? COHERIQ_STATUS_MISSING
+               : COHERIQ_STATUS_UNAVAILABLE;
 
-  return is_survey || run_workloads (job, domain, error) ? "ok" : "failed";
+  return is_survey || run_workloads (job, error) ? COHERIQ_STATUS_OK : COHERIQ_STATUS_FAILED;
 }
 
 static int
@@ -347,9 +302,10 @@ list_libraries (void)
 
 /* Lists what the domain and the engine brought into the process: their code and their drivers. With
  * no @at_start, that is all of it, and the program too. */
-static void
-add_files (JsonArray *files, GHashTable *at_start)
+static GVariant *
+list_files (GHashTable *at_start)
 {
+  GVariantBuilder files = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE_BYTESTRING_ARRAY);
   g_autofree char *program = at_start == NULL ? realpath ("/proc/self/exe", NULL) : NULL;
   g_autoptr (GHashTable) at_end = list_libraries ();
   g_autoptr (GList) paths =
@@ -360,11 +316,27 @@ add_files (JsonArray *files, GHashTable *at_start)
 
   for (GList *link = paths; link != NULL; link = link->next)
     if (at_start == NULL || !g_hash_table_contains (at_start, link->data))
-      {
-        g_autofree char *escaped = g_uri_escape_string (link->data, "/+", FALSE);
+      g_variant_builder_add (&files, "^ay", link->data);
 
-        json_array_add_string_element (files, escaped);
-      }
+  return g_variant_builder_end (&files);
+}
+
+/* Returns NULL in a process that no probe started. The engine's children get none of the files. */
+static GVariant *
+read_job (void)
+{
+  g_autoptr (GMappedFile) file = NULL;
+  gsize offset = 0;
+
+  if (g_getenv (COHERIQ_HELPER_VARIABLE) == NULL)
+    return NULL;
+
+  for (int fd = COHERIQ_REPORT_FD; fd <= COHERIQ_JOB_FD; fd++)
+    if (fcntl (fd, F_SETFD, FD_CLOEXEC) != 0)
+      return NULL;
+
+  file = g_mapped_file_new_from_fd (COHERIQ_JOB_FD, FALSE, NULL);
+  return coheriq_message_read (file, &offset, COHERIQ_MESSAGE_JOB);
 }
 
 /**
@@ -384,16 +356,26 @@ add_files (JsonArray *files, GHashTable *at_start)
 int
 coheriq_run_helper (const char *const *argv)
 {
-  const char *text = g_getenv (COHERIQ_JOB_VARIABLE);
-  g_autoptr (JsonObject) job = text != NULL ? coheriq_json_parse (text, strlen (text)) : NULL;
+  const char *version = g_getenv (COHERIQ_HELPER_VARIABLE);
+  g_autoptr (CoheriqMeasurement) verdict = coheriq_measurement_new (NULL);
+  g_autoptr (GPtrArray) classes = g_ptr_array_new ();
   g_autoptr (GHashTable) libraries = NULL;
-  g_autoptr (JsonObject) end = json_object_new ();
+  g_autoptr (GVariant) message = NULL;
   g_autoptr (GError) error = NULL;
+  CoheriqJob job = { .classes = classes };
+  CoheriqStatus status;
 
   g_return_val_if_fail (argv != NULL && argv[0] != NULL, EXIT_FAILURE);
 
-  if (job == NULL || fcntl (COHERIQ_REPORT_FD, F_SETFD, FD_CLOEXEC) != 0 ||
-      fcntl (COHERIQ_RESULTS_FD, F_SETFD, FD_CLOEXEC) != 0)
+  if (version != NULL && !g_str_equal (version, COHERIQ_VERSION))
+    {
+      g_printerr (_ ("The helper belongs to another version of Coheriq, %s"), COHERIQ_VERSION);
+      g_printerr ("\n");
+      return 2;
+    }
+
+  message = read_job ();
+  if (message == NULL)
     {
       g_printerr ("coheriq: %s\n",
                   _ ("Only Coheriq starts its helper. Try “coheriq probe” or “coheriq verify”"));
@@ -401,14 +383,16 @@ coheriq_run_helper (const char *const *argv)
     }
 
   /* A domain that is here already may have its code and its engines anywhere in the process. */
-  if (coheriq_get_workloads_func (coheriq_json_get_string (job, "domain", ""), NULL) == NULL)
+  coheriq_job_init (&job, message);
+  if (coheriq_get_workloads_func (job.domain, NULL) == NULL)
     libraries = list_libraries ();
 
-  coheriq_json_set_string (end, "status", do_job (job, argv, &error));
-  coheriq_json_set_string (end, "reason", error != NULL ? error->message : NULL);
-  json_object_set_boolean_member (end, "needs_passport", coheriq_launch_was_refused ());
-  add_files (coheriq_json_set_array (end, "files"), libraries);
-  report ("end", end);
+  status = do_job (&job, argv, &error);
+  coheriq_measurement_set_status (verdict, status, error != NULL ? error->message : NULL);
+  report (COHERIQ_MESSAGE_END,
+          g_variant_new ("(@r@aay@asbb)", coheriq_measurement_to_variant (verdict),
+                         list_files (libraries), coheriq_coverage_list_unchecked (),
+                         coheriq_coverage_is_watched (), coheriq_launch_was_refused ()));
 
   return EXIT_SUCCESS;
 }

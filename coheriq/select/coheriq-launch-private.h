@@ -2,8 +2,7 @@
 
 #pragma once
 
-#include "coheriq-json-private.h"
-#include "coheriq/core/coheriq-registry-private.h"
+#include "coheriq/core/coheriq-inventory-private.h"
 
 /* What it takes to start a helper process: its command line and its environment. */
 
@@ -11,6 +10,6 @@ gboolean coheriq_check_may_launch (GError **error);
 
 gboolean coheriq_launch_was_refused (void);
 
-GStrv coheriq_launch_get_argv (const CoheriqDomainRecord *domain, GError **error);
+GStrv coheriq_launch_get_argv (const CoheriqInventory *inventory, GError **error);
 
-GStrv coheriq_launch_get_environment (JsonObject *job, gboolean may_tune);
+GStrv coheriq_launch_get_environment (const CoheriqInventory *inventory, gboolean may_tune);

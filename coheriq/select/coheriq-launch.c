@@ -2,12 +2,11 @@
 
 #include "config.h"
 
-#include "coheriq-build-private.h"
 #include "coheriq-declarations-private.h"
 #include "coheriq-launch-private.h"
 #include "coheriq-protocol-private.h"
+#include "coheriq/core/coheriq-error.h"
 #include "coheriq/core/coheriq-paths-private.h"
-#include "coheriq/core/coheriq-search-path-private.h"
 
 #include <glib/gi18n-lib.h>
 #include <sys/auxv.h>
@@ -19,7 +18,7 @@ static int was_refused;
 gboolean
 coheriq_check_may_launch (GError **error)
 {
-  if (g_getenv (COHERIQ_JOB_VARIABLE) == NULL && getauxval (AT_SECURE) == 0)
+  if (g_getenv (COHERIQ_HELPER_VARIABLE) == NULL && getauxval (AT_SECURE) == 0)
     return TRUE;
 
   g_atomic_int_set (&was_refused, TRUE);
@@ -77,10 +76,10 @@ guess_type_function (GType type)
 }
 
 GStrv
-coheriq_launch_get_argv (const CoheriqDomainRecord *domain, GError **error)
+coheriq_launch_get_argv (const CoheriqInventory *inventory, GError **error)
 {
-  g_auto (GStrv) command = coheriq_get_helper (domain->name);
-  g_autofree char *library = coheriq_find_domain_library (domain);
+  g_auto (GStrv) command = coheriq_get_helper (inventory->domain);
+  g_autofree char *library = coheriq_find_domain_library (inventory);
   g_autoptr (GStrvBuilder) argv = g_strv_builder_new ();
 
   if (!coheriq_check_may_launch (error))
@@ -95,7 +94,7 @@ coheriq_launch_get_argv (const CoheriqDomainRecord *domain, GError **error)
 
   if (library != NULL && !g_strv_contains ((const char *const *) command, "--library"))
     {
-      g_autofree char *function = guess_type_function (domain->type);
+      g_autofree char *function = guess_type_function (inventory->type);
 
       g_strv_builder_add_many (argv, "--library", library, "--type-function", function, NULL);
     }
@@ -103,55 +102,19 @@ coheriq_launch_get_argv (const CoheriqDomainRecord *domain, GError **error)
   return g_strv_builder_end (argv);
 }
 
-static gboolean
-is_withheld (const char *entry)
-{
-  static const char *const prefixes[] = {
-    /* With a launcher's variables, a helper would take itself for a rank, and die in MPI_Init. */
-    "OMPI_",
-    "OPAL_",
-    "ORTE_",
-    "PRTE_",
-    "PMI_",
-    "PMIX_",
-    "HYDRA_",
-    "HYDI_",
-    "I_MPI_",
-    "MPI_LOCAL",
-    "MPIR_CVAR_CH3_INTERFACE_HOSTNAME=",
-    "MV2_",
-    "PALS_",
-    "SLURM_",
-    /* A hand-on is recorded, and not an error. GLib's debug messages go to standard output. */
-    "COHERIQ_STRICT=",
-    "COHERIQ_TUNE=",
-    "G_MESSAGES_DEBUG=",
-  };
-  /* These are the user's own, and Open MPI may not start without them. */
-  gboolean is_kept = g_str_has_prefix (entry, "OMPI_ALLOW_RUN_AS_ROOT") ||
-                     g_str_has_prefix (entry, "OPAL_PREFIX=");
-
-  for (gsize i = 0; i < G_N_ELEMENTS (prefixes) && !is_kept; i++)
-    if (g_str_has_prefix (entry, prefixes[i]))
-      return TRUE;
-
-  return FALSE;
-}
-
 GStrv
-coheriq_launch_get_environment (JsonObject *job, gboolean may_tune)
+coheriq_launch_get_environment (const CoheriqInventory *inventory, gboolean may_tune)
 {
-  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
-  g_autofree char *text = coheriq_json_to_text (job, FALSE);
-  g_auto (GStrv) ours = g_get_environ ();
+  /* Declining is recorded, and not an error. A helper's calls are no part of a program's trace.
+   * GLib's debug messages go to standard output. */
+  static const char *const withheld[] = { "COHERIQ_STRICT", "COHERIQ_TRACE_COUNTERS",
+                                          "G_MESSAGES_DEBUG", "COHERIQ_TUNE" };
+  GStrv environment = coheriq_inventory_get_environment (inventory);
 
-  for (GStrv entry = ours; *entry != NULL; entry++)
-    if (!is_withheld (*entry))
-      g_strv_builder_add (builder, *entry);
-
+  for (gsize i = 0; i < G_N_ELEMENTS (withheld); i++)
+    environment = g_environ_unsetenv (environment, withheld[i]);
   if (may_tune)
-    g_strv_builder_add (builder, "COHERIQ_TUNE=1");
+    environment = g_environ_setenv (environment, "COHERIQ_TUNE", "1", TRUE);
 
-  return coheriq_search_path_pass_on (
-      g_environ_setenv (g_strv_builder_end (builder), COHERIQ_JOB_VARIABLE, text, TRUE));
+  return g_environ_setenv (environment, COHERIQ_HELPER_VARIABLE, COHERIQ_VERSION, TRUE);
 }

@@ -2,6 +2,21 @@
 
 #pragma once
 
-#include "coheriq-json-private.h"
+#include <glib.h>
 
-JsonObject *coheriq_machine_describe (void);
+/* The facts that tell this machine, as this process may use it, from others. All are UTF-8. */
+typedef struct
+{
+  char *host;
+  char *id;
+  char *architecture;
+  char *cpu;
+  guint cores;
+  char *threads;
+} CoheriqMachine;
+
+void coheriq_machine_init (CoheriqMachine *self);
+
+void coheriq_machine_clear (CoheriqMachine *self);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (CoheriqMachine, coheriq_machine_clear)

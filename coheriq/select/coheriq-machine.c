@@ -1,11 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The facts that tell this machine, as this process may use it, from others. */
-
 #include "config.h"
 
 #include "coheriq-cpus.h"
 #include "coheriq-machine-private.h"
+#include "coheriq/core/coheriq-inventory-private.h"
 #include "coheriq/core/coheriq-paths-private.h"
 
 #include <stdio.h>
@@ -60,25 +59,52 @@ get_cpu (void)
 #endif
 }
 
-JsonObject *
-coheriq_machine_describe (void)
+/* Returns the values of the variables that limit threads, with commas between them and none last.
+ */
+static char *
+get_threads (void)
+{
+  g_auto (GStrv) variables = coheriq_list_thread_variables ();
+  g_autoptr (GString) values = g_string_new (NULL);
+  gsize length = 0;
+
+  for (GStrv variable = variables; *variable != NULL; variable++)
+    {
+      const char *value = coheriq_getenv (*variable);
+
+      if (value != NULL)
+        length = g_string_append (values, value)->len;
+      g_string_append_c (values, ',');
+    }
+
+  return g_utf8_make_valid (values->str, (gssize) length);
+}
+
+void
+coheriq_machine_init (CoheriqMachine *self)
 {
   g_autofree char *id = read_line ("/etc/machine-id", "");
-  /* The identifier itself is confidential, and passports get attached to bug reports. */
-  g_autofree char *digest =
-      g_compute_hmac_for_string (G_CHECKSUM_SHA1, (const guchar *) id, strlen (id), "coheriq", -1);
   g_autofree char *cpu = get_cpu ();
-  const char *threads = coheriq_getenv ("COHERIQ_NUM_THREADS");
-  JsonObject *machine = json_object_new ();
   struct utsname system = { 0 };
 
   uname (&system);
-  coheriq_json_set_string (machine, "host", system.nodename);
-  coheriq_json_set_string (machine, "id", digest);
-  coheriq_json_set_string (machine, "architecture", system.machine);
-  coheriq_json_set_string (machine, "cpu", cpu);
-  coheriq_json_set_count (machine, "cores", coheriq_count_usable_cpus ());
-  coheriq_json_set_string (machine, "threads", threads != NULL ? threads : "");
+  *self = (CoheriqMachine){
+    .host = g_utf8_make_valid (system.nodename, -1),
+    /* The identifier itself is confidential, and passports get attached to bug reports. */
+    .id = g_compute_hmac_for_string (G_CHECKSUM_SHA1, (guchar *) id, strlen (id), "coheriq", -1),
+    .architecture = g_utf8_make_valid (system.machine, -1),
+    .cpu = g_utf8_make_valid (cpu, -1),
+    .cores = coheriq_count_usable_cpus (),
+    .threads = get_threads (),
+  };
+}
 
-  return machine;
+void
+coheriq_machine_clear (CoheriqMachine *self)
+{
+  g_free (self->host);
+  g_free (self->id);
+  g_free (self->architecture);
+  g_free (self->cpu);
+  g_free (self->threads);
 }

@@ -2,45 +2,75 @@
 
 #pragma once
 
-#include "coheriq-json-private.h"
 #include "coheriq-measurement.h"
 
-/* The strings are interned: a passport repeats a few of them many times, and the policy hands them
- * out. Whoever makes one fills it in, and it does not change afterwards. */
+#define COHERIQ_HOST_LOCATION "host"
+
+/* docs/selection.md says what each means. */
+typedef enum
+{
+  COHERIQ_STATUS_OK,
+  COHERIQ_STATUS_WRONG,
+  COHERIQ_STATUS_UNCHECKED,
+  COHERIQ_STATUS_FAILED,
+  COHERIQ_STATUS_CRASHED,
+  COHERIQ_STATUS_EXITED,
+  COHERIQ_STATUS_TIMEOUT,
+  COHERIQ_STATUS_NOISY,
+  COHERIQ_STATUS_UNAVAILABLE,
+  COHERIQ_STATUS_SKIPPED,
+  COHERIQ_STATUS_DISQUALIFIED,
+  /* A helper found no such engine. Users see this as unavailable. */
+  COHERIQ_STATUS_MISSING,
+} CoheriqStatus;
+
+/* The constant strings are interned: a passport repeats a few of them many times, and the policy
+ * hands them out. Whoever makes one fills it in, and it does not change once a user has it. */
 struct _CoheriqMeasurement
 {
   GObject parent_instance;
 
+  /* Of the engine on its circuit. */
   const char *engine;
   const char *circuit;
   const char *request;
   const char *location;
+  gboolean is_host;
+  GStrv unchecked;
+  gboolean watched;
+
+  /* Of the problem. A judged size is one that `auto` may go by. */
   const char *class_name;
   const char *workload;
-  const char *status;
-  const char *answered_by;
-  char *reason;
   guint64 size;
   guint64 bytes;
-  double ms;
-  double spread;
+  gboolean is_judged;
+
+  /* Of the outcome. */
+  CoheriqStatus status;
+  char *reason;
+  gboolean was_killed;
   double error;
   double bound;
+  double ms;
+  double spread;
+  const char *answered_by;
+  gboolean answered_itself;
   gboolean handed_on;
-
-  /* These two are not properties. */
-  gboolean is_host;
-  gboolean is_judged;
 };
 
-CoheriqMeasurement *coheriq_measurement_new (const char *engine,
-                                             JsonObject *entry,
-                                             JsonObject *circuit);
+const char *coheriq_status_to_string (CoheriqStatus status);
 
-CoheriqMeasurement *coheriq_measurement_new_like (const CoheriqMeasurement *other);
+CoheriqStatus coheriq_status_from_string (const char *name);
 
-void coheriq_measurement_read (CoheriqMeasurement *self, JsonObject *row);
+CoheriqMeasurement *coheriq_measurement_new (const CoheriqMeasurement *owner);
 
-gboolean coheriq_measurement_is_ok (const CoheriqMeasurement *self);
+void coheriq_measurement_set_owner (CoheriqMeasurement *self, const CoheriqMeasurement *owner);
+
+void coheriq_measurement_set_status (CoheriqMeasurement *self,
+                                     CoheriqStatus status,
+                                     const char *reason);
+
+void coheriq_measurement_copy_verdict (CoheriqMeasurement *self, const CoheriqMeasurement *other);
 
 char *coheriq_measurement_explain (const CoheriqMeasurement *self);

@@ -2,7 +2,6 @@
 
 #include "config.h"
 
-#include "coheriq-exam-private.h"
 #include "coheriq-fields-private.h"
 #include "coheriq-measurement-private.h"
 
@@ -19,18 +18,29 @@
 
 #define FIELD(name) G_STRUCT_OFFSET (CoheriqMeasurement, name)
 
+static const char *const status_names[] = {
+  "ok",      "wrong", "unchecked",   "failed",  "crashed",      "exited",
+  "timeout", "noisy", "unavailable", "skipped", "disqualified", "unavailable",
+};
+
+G_STATIC_ASSERT (G_N_ELEMENTS (status_names) == COHERIQ_STATUS_MISSING + 1);
+
 G_DEFINE_FINAL_TYPE (CoheriqMeasurement, coheriq_measurement, G_TYPE_OBJECT)
 
 static void
 coheriq_measurement_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
 {
-  coheriq_field_get (object, id, value);
+  if (g_str_equal (pspec->name, "status"))
+    g_value_set_static_string (value, status_names[COHERIQ_MEASUREMENT (object)->status]);
+  else
+    coheriq_field_get (object, id, value);
 }
 
 static void
 coheriq_measurement_finalize (GObject *object)
 {
   g_free (COHERIQ_MEASUREMENT (object)->reason);
+  g_strfreev (COHERIQ_MEASUREMENT (object)->unchecked);
 
   G_OBJECT_CLASS (coheriq_measurement_parent_class)->finalize (object);
 }
@@ -112,8 +122,9 @@ coheriq_measurement_class_init (CoheriqMeasurementClass *klass)
   /**
    * CoheriqMeasurement:status:
    *
-   * `ok`, or else `wrong`, `failed`, `crashed`, `exited`, `timeout`, `noisy`, `unavailable`,
-   * `skipped`, or `disqualified` for a fault in another class. Later versions may add more.
+   * `ok`, or else `wrong`, `unchecked`, `failed`, `crashed`, `exited`, `timeout`, `noisy`,
+   * `unavailable`, `skipped`, or `disqualified` for a fault in another class. Later versions may
+   * add more.
    */
   coheriq_field_install (object_class, FIELD (status),
                          g_param_spec_string ("status", NULL, NULL, NULL, flags));
@@ -174,83 +185,119 @@ coheriq_measurement_class_init (CoheriqMeasurementClass *klass)
    */
   coheriq_field_install (object_class, FIELD (bound),
                          g_param_spec_double ("bound", NULL, NULL, 0, G_MAXDOUBLE, 0, flags));
+
+  /**
+   * CoheriqMeasurement:answered-itself:
+   *
+   * In a check, whether the engine's own code answered; for a hybrid, that of one of its bases.
+   *
+   * Since: 1.1
+   */
+  coheriq_field_install (object_class, FIELD (answered_itself),
+                         g_param_spec_boolean ("answered-itself", NULL, NULL, FALSE, flags));
+
+  /**
+   * CoheriqMeasurement:unchecked:
+   *
+   * The candidates that the engine overrides, and that no check on this circuit reached.
+   *
+   * Since: 1.1
+   */
+  coheriq_field_install (object_class, FIELD (unchecked),
+                         g_param_spec_boxed ("unchecked", NULL, NULL, G_TYPE_STRV, flags));
+
+  /**
+   * CoheriqMeasurement:watched:
+   *
+   * False in a check of a domain that was compiled against 1.0, whose calls cannot be watched. Who
+   * answered, and what is unchecked, then go by [property@Workload:candidate] alone.
+   *
+   * Since: 1.1
+   */
+  coheriq_field_install (object_class, FIELD (watched),
+                         g_param_spec_boolean ("watched", NULL, NULL, TRUE, flags));
 }
 
 static void
 coheriq_measurement_init (CoheriqMeasurement *self)
 {
-  self->status = "ok";
+  self->watched = TRUE;
 }
 
-static const char *
-get_interned (JsonObject *object, const char *name)
+const char *
+coheriq_status_to_string (CoheriqStatus status)
 {
-  return g_intern_string (coheriq_json_get_string (object, name, NULL));
+  return status_names[status];
 }
 
-/* Starts one for @engine on @circuit, which is one of those in its @entry, or NULL. */
+/* A status of a later release is a failure. */
+CoheriqStatus
+coheriq_status_from_string (const char *name)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (status_names); i++)
+    if (g_str_equal (status_names[i], name))
+      return i;
+
+  return COHERIQ_STATUS_FAILED;
+}
+
+/* Starts one that is ok, for the engine and circuit of @owner if there is one. */
 CoheriqMeasurement *
-coheriq_measurement_new (const char *engine, JsonObject *entry, JsonObject *circuit)
+coheriq_measurement_new (const CoheriqMeasurement *owner)
 {
   CoheriqMeasurement *self = g_object_new (COHERIQ_TYPE_MEASUREMENT, NULL);
-  g_autofree char *request = circuit != NULL ? coheriq_get_request (engine, entry, circuit) : NULL;
 
-  self->engine = g_intern_string (engine);
-  self->request = g_intern_string (request != NULL ? request : engine);
-  self->circuit = get_interned (circuit, "name");
-  self->location = get_interned (circuit, "location");
-  self->is_host = coheriq_json_has_string (circuit, "kind", "host");
+  if (owner != NULL)
+    coheriq_measurement_set_owner (self, owner);
 
   return self;
 }
 
-/* Starts one for the engine and circuit of @other. */
-CoheriqMeasurement *
-coheriq_measurement_new_like (const CoheriqMeasurement *other)
-{
-  CoheriqMeasurement *self = g_object_new (COHERIQ_TYPE_MEASUREMENT, NULL);
-
-  self->engine = other->engine;
-  self->request = other->request;
-  self->circuit = other->circuit;
-  self->location = other->location;
-  self->is_host = other->is_host;
-
-  return self;
-}
-
-/* Takes the outcome from a helper's row, or from a passport's row or circuit. */
+/* Gives the engine and circuit of @owner to one that has none. */
 void
-coheriq_measurement_read (CoheriqMeasurement *self, JsonObject *row)
+coheriq_measurement_set_owner (CoheriqMeasurement *self, const CoheriqMeasurement *owner)
 {
-  self->class_name = get_interned (row, "class");
-  self->workload = get_interned (row, "workload");
-  self->answered_by = get_interned (row, "answered_by");
-  self->status = g_intern_string (coheriq_json_get_string (row, "status", "ok"));
-  self->reason = g_strdup (coheriq_json_get_string (row, "reason", NULL));
-  self->size = coheriq_json_get_count (row, "size");
-  self->bytes = coheriq_json_get_count (row, "bytes");
-  self->ms = coheriq_json_get_number (row, "ms");
-  self->spread = coheriq_json_get_number (row, "spread");
-  self->error = coheriq_json_get_number (row, "error");
-  self->bound = coheriq_json_get_number (row, "bound");
-  self->handed_on = coheriq_json_get_flag (row, "handed_on");
-  self->is_judged = coheriq_json_get_flag (row, "judged");
+  self->engine = owner->engine;
+  self->request = owner->request;
+  self->circuit = owner->circuit;
+  self->location = owner->location;
+  self->is_host = owner->is_host;
+  self->unchecked = g_strdupv (owner->unchecked);
+  self->watched = owner->watched;
 }
 
-gboolean
-coheriq_measurement_is_ok (const CoheriqMeasurement *self)
+void
+coheriq_measurement_set_status (CoheriqMeasurement *self, CoheriqStatus status, const char *reason)
 {
-  return g_str_equal (self->status, "ok");
+  g_free (self->reason);
+  self->reason = reason != NULL ? g_utf8_make_valid (reason, -1) : NULL;
+  self->status = status;
+}
+
+/* Takes the status of @other, with where and why it failed. A check may list a miss on each line of
+ * its reason, of which the first is enough here. */
+void
+coheriq_measurement_copy_verdict (CoheriqMeasurement *self, const CoheriqMeasurement *other)
+{
+  coheriq_measurement_set_status (self, other->status, other->reason);
+  if (self->reason != NULL && self->status == COHERIQ_STATUS_WRONG)
+    self->reason[strcspn (self->reason, "\n")] = '\0';
+
+  self->class_name = other->class_name;
+  self->workload = other->workload;
+  self->size = other->size;
+  self->error = other->error;
+  self->bound = other->bound;
+  self->was_killed = other->was_killed;
 }
 
 /* Returns the reason with the place of the failure before it, or NULL if there is none to give. */
 char *
 coheriq_measurement_explain (const CoheriqMeasurement *self)
 {
-  const char *reason = self->reason != NULL ? self->reason : self->status;
+  const char *reason = self->reason != NULL ? self->reason : status_names[self->status];
 
-  if (coheriq_measurement_is_ok (self) || g_str_equal (self->status, "skipped"))
+  if (self->status == COHERIQ_STATUS_OK || self->status == COHERIQ_STATUS_SKIPPED)
     return NULL;
 
   if (self->class_name == NULL)

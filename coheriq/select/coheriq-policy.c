@@ -5,7 +5,7 @@
 
 #include "config.h"
 
-#include "coheriq-passport-private.h"
+#include "coheriq-policy-private.h"
 #include "coheriq-workload.h"
 #include "coheriq/core/coheriq-activation.h"
 
@@ -17,29 +17,20 @@
 #define NOWHERE 0
 #define HOST 1
 
-struct _CoheriqPolicy
-{
-  const char *reference;
-  /* A class gives its answers, by place and then by bucket. */
-  GHashTable *answers;
-  /* A location gives its place. */
-  GHashTable *places;
-};
-
-/* One contender's times in a class, and for moving data. */
+/* One target's times in a class, and for moving data. */
 typedef struct
 {
   const CoheriqMeasurement *who;
   GPtrArray *times;
   GPtrArray *transfers;
   guint place;
-} Entrant;
+} Costs;
 
 static void
-entrant_clear (gpointer data)
+costs_clear (gpointer data)
 {
-  g_ptr_array_unref (((Entrant *) data)->times);
-  g_ptr_array_unref (((Entrant *) data)->transfers);
+  g_ptr_array_unref (((Costs *) data)->times);
+  g_ptr_array_unref (((Costs *) data)->transfers);
 }
 
 static inline guint
@@ -66,14 +57,13 @@ compare_bytes (gconstpointer a, gconstpointer b)
 }
 
 static GPtrArray *
-list_rows (const CoheriqContender *contender, const char *class_name)
+list_rows (const CoheriqTarget *target, const char *class_name)
 {
   GPtrArray *rows = g_ptr_array_new ();
 
-  for (guint i = 0; i < contender->rows->len; i++)
-    if (g_str_equal (((const CoheriqMeasurement *) contender->rows->pdata[i])->class_name,
-                     class_name))
-      g_ptr_array_add (rows, contender->rows->pdata[i]);
+  for (guint i = 0; i < target->rows->len; i++)
+    if (g_str_equal (((const CoheriqMeasurement *) target->rows->pdata[i])->class_name, class_name))
+      g_ptr_array_add (rows, target->rows->pdata[i]);
 
   g_ptr_array_sort (rows, compare_bytes);
   return rows;
@@ -109,20 +99,20 @@ estimate (const GPtrArray *rows, double bytes)
 
 /* Data goes from one device to another by way of the host. */
 static const char *
-find_best (GArray *entrants, guint place, double bytes)
+find_best (GArray *all_costs, guint place, double bytes)
 {
-  const Entrant *all = (const Entrant *) (gpointer) entrants->data;
+  const Costs *all = (const Costs *) (gpointer) all_costs->data;
   /* The best of the devices, and the best of the host's. */
   const char *best[2] = { NULL, NULL };
   double best_ms[2] = { INFINITY, INFINITY };
   double leaving = NAN;
 
-  for (guint i = 0; i < entrants->len; i++)
+  for (guint i = 0; i < all_costs->len; i++)
     if (all[i].place == place)
       leaving = fmin (leaving, estimate (all[i].transfers, bytes));
   leaving = isnan (leaving) ? 0 : leaving;
 
-  for (guint i = 0; i < entrants->len; i++)
+  for (guint i = 0; i < all_costs->len; i++)
     {
       int side = all[i].who->is_host ? 1 : 0;
       double ms = estimate (all[i].times, bytes);
@@ -141,7 +131,7 @@ find_best (GArray *entrants, guint place, double bytes)
 }
 
 static guint
-get_place (CoheriqPolicy *self, const char *location)
+get_place (CoheriqPassport *self, const char *location)
 {
   guint place = GPOINTER_TO_UINT (g_hash_table_lookup (self->places, location));
 
@@ -149,33 +139,33 @@ get_place (CoheriqPolicy *self, const char *location)
 }
 
 static const char **
-answer_class (CoheriqPolicy *self, CoheriqPassport *passport, const char *class_name)
+answer_class (CoheriqPassport *self, const char *class_name)
 {
   guint n_places = HOST + g_hash_table_size (self->places);
   const char **answers = g_new (const char *, n_places *N_BUCKETS);
-  g_autoptr (GArray) entrants = g_array_new (FALSE, FALSE, sizeof (Entrant));
+  g_autoptr (GArray) all_costs = g_array_new (FALSE, FALSE, sizeof (Costs));
   guint64 smallest = G_MAXUINT64;
   guint64 largest = 0;
 
-  g_array_set_clear_func (entrants, entrant_clear);
+  g_array_set_clear_func (all_costs, costs_clear);
 
-  for (guint i = 0; i < passport->contenders->len; i++)
+  for (guint i = 0; i < self->targets->len; i++)
     {
-      const CoheriqContender *contender = passport->contenders->pdata[i];
-      Entrant entrant = { .who = contender->summary, .place = HOST };
+      const CoheriqTarget *target = self->targets->pdata[i];
+      Costs costs = { .who = target->summary, .place = HOST };
 
-      if (!contender->may_win)
+      if (!coheriq_target_may_win (target) || target->entry->classes->len > 0)
         continue;
 
-      entrant.times = list_rows (contender, class_name);
-      entrant.transfers = list_rows (contender, COHERIQ_TRANSFER);
-      if (entrant.who->location != NULL)
-        entrant.place = get_place (self, entrant.who->location);
-      g_array_append_val (entrants, entrant);
+      costs.times = list_rows (target, class_name);
+      costs.transfers = list_rows (target, COHERIQ_TRANSFER);
+      if (costs.who->location != NULL)
+        costs.place = get_place (self, costs.who->location);
+      g_array_append_val (all_costs, costs);
 
-      for (guint j = 0; j < entrant.times->len; j++)
+      for (guint j = 0; j < costs.times->len; j++)
         {
-          guint64 bytes = ((const CoheriqMeasurement *) entrant.times->pdata[j])->bytes;
+          guint64 bytes = ((const CoheriqMeasurement *) costs.times->pdata[j])->bytes;
 
           smallest = MIN (smallest, bytes);
           largest = MAX (largest, bytes);
@@ -194,7 +184,7 @@ answer_class (CoheriqPolicy *self, CoheriqPassport *passport, const char *class_
         if (bucket > 0 && (bucket <= get_bucket (smallest) || bucket > get_bucket (largest)))
           *answer = answer[-1];
         else
-          *answer = find_best (entrants, place, bytes);
+          *answer = find_best (all_costs, place, bytes);
 
         if (*answer == NULL)
           *answer = self->reference;
@@ -203,39 +193,26 @@ answer_class (CoheriqPolicy *self, CoheriqPassport *passport, const char *class_
   return answers;
 }
 
-CoheriqPolicy *
-coheriq_policy_new (CoheriqPassport *passport)
+void
+coheriq_policy_build (CoheriqPassport *self)
 {
-  CoheriqPolicy *self = g_new0 (CoheriqPolicy, 1);
-
   self->reference = g_intern_static_string (COHERIQ_REFERENCE);
   self->answers = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free);
   self->places = g_hash_table_new (g_str_hash, g_str_equal);
 
   g_hash_table_insert (self->places, COHERIQ_HOST_LOCATION, GUINT_TO_POINTER (HOST));
-  for (guint i = 0; i < passport->contenders->len; i++)
+  for (guint i = 0; i < self->targets->len; i++)
     {
-      const char *location =
-          ((const CoheriqContender *) passport->contenders->pdata[i])->summary->location;
+      const char *location = ((const CoheriqTarget *) self->targets->pdata[i])->summary->location;
 
       if (location != NULL && !g_hash_table_contains (self->places, location))
         g_hash_table_insert (self->places, (gpointer) location,
                              GUINT_TO_POINTER (HOST + g_hash_table_size (self->places)));
     }
 
-  for (guint i = 0; i < passport->classes->len; i++)
-    g_hash_table_insert (self->answers, passport->classes->pdata[i],
-                         answer_class (self, passport, passport->classes->pdata[i]));
-
-  return self;
-}
-
-void
-coheriq_policy_free (CoheriqPolicy *self)
-{
-  g_hash_table_unref (self->answers);
-  g_hash_table_unref (self->places);
-  g_free (self);
+  for (guint i = 0; i < self->classes->len; i++)
+    g_hash_table_insert (self->answers, self->classes->pdata[i],
+                         answer_class (self, self->classes->pdata[i]));
 }
 
 /**
@@ -267,10 +244,10 @@ coheriq_passport_select (CoheriqPassport *self,
   g_return_val_if_fail (COHERIQ_IS_PASSPORT (self), NULL);
   g_return_val_if_fail (class_name != NULL, NULL);
 
-  answers = g_hash_table_lookup (self->policy->answers, class_name);
+  answers = g_hash_table_lookup (self->answers, class_name);
   if (answers == NULL)
-    return self->policy->reference;
+    return self->reference;
 
-  return answers[(location != NULL ? get_place (self->policy, location) : NOWHERE) * N_BUCKETS +
+  return answers[(location != NULL ? get_place (self, location) : NOWHERE) * N_BUCKETS +
                  get_bucket (bytes)];
 }

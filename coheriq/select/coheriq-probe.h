@@ -33,6 +33,16 @@ CoheriqPassport *coheriq_probe (const char *domain,
                                 gpointer progress_data,
                                 GError **error);
 
+COHERIQ_AVAILABLE_IN_1_1
+CoheriqPassport *coheriq_probe_classes (const char *domain,
+                                        const char *const *engines,
+                                        const char *const *classes,
+                                        CoheriqProbeFlags flags,
+                                        GCancellable *cancellable,
+                                        CoheriqProgressFunc progress,
+                                        gpointer progress_data,
+                                        GError **error);
+
 COHERIQ_AVAILABLE_IN_1_0
 void coheriq_probe_async (const char *domain,
                           const char *const *engines,

@@ -2,25 +2,87 @@
 
 #pragma once
 
-/* How a probing process and its helper talk. Both ends are this library, so it may change.
- *
- * The helper finds its job in a variable, as a JSON object:
- *
- *   version, domain, request
- *   task     "survey" loads the engine and lists its circuits; "expect" runs the workloads and
- *            writes their results; "check" runs them and compares theirs with those
- *   panel    "quick", "full" or "verify"
- *   timed    whether to time them
- *
- * It reports in lines of JSON, each with an "event":
- *
- *   survey   lineage, automatic, has_plugin, circuits
- *   start    class, workload, size, step, steps: what it is about to run
- *   row      the same, and the outcome
- *   end      status, reason, files, needs_passport: whether the engine would have probed
- */
+#include "coheriq-entry-private.h"
 
-#define COHERIQ_JOB_VARIABLE "COHERIQ_HELPER"
+/* How a probing process and its helper talk: in messages, each a header and a serialized GVariant.
+ * Both ends are this library, in the version that the variable holds, so all of it may change.
+ *
+ * The helper reads its job from one file, and reports into a pipe. The reference's helper writes
+ * what each step should give into a second file, which the engines' helpers then read. */
+
+#define COHERIQ_HELPER_VARIABLE "COHERIQ_HELPER"
 
 #define COHERIQ_REPORT_FD 3
 #define COHERIQ_RESULTS_FD 4
+#define COHERIQ_JOB_FD 5
+
+typedef enum
+{
+  COHERIQ_MESSAGE_JOB,
+  COHERIQ_MESSAGE_EXPECTED,
+  /* The reports: what an engine is, the step that begins, its outcome, and the last word. */
+  COHERIQ_MESSAGE_SURVEY,
+  COHERIQ_MESSAGE_START,
+  COHERIQ_MESSAGE_ROW,
+  COHERIQ_MESSAGE_END,
+} CoheriqMessage;
+
+#define COHERIQ_JOB_TYPE "(ayayuubbas)"
+/* The result, the arguments that changed, the bounds, and whether a run uses up its problem. */
+#define COHERIQ_EXPECTED_TYPE "(va{sv}adb)"
+#define COHERIQ_ROW_TYPE "(umsmsmsmsmsttddddbbb)"
+/* The lineage, the overrides, and the circuits; whether it has a container, may be chosen, and has
+ * a plugin file. */
+#define COHERIQ_SURVEY_TYPE "(asasa(usums)bbb)"
+/* Its number, the number of steps, and what it is. */
+#define COHERIQ_START_TYPE "(uu" COHERIQ_ROW_TYPE ")"
+/* The verdict, the files in use, and the unchecked overrides; whether calls could be watched, and
+ * whether the engine would have probed. */
+#define COHERIQ_END_TYPE "(" COHERIQ_ROW_TYPE "aayasbb)"
+
+typedef enum
+{
+  /* Load the engine, and describe it. */
+  COHERIQ_TASK_SURVEY,
+  /* Run the workloads, and write their results. */
+  COHERIQ_TASK_EXPECT,
+  /* Run them, and compare their results with those. */
+  COHERIQ_TASK_CHECK,
+} CoheriqTask;
+
+/* Which sizes are run. */
+typedef enum
+{
+  COHERIQ_DEPTH_QUICK,
+  COHERIQ_DEPTH_FULL,
+  COHERIQ_DEPTH_VERIFY,
+} CoheriqDepth;
+
+typedef struct
+{
+  const char *domain;
+  const char *request;
+  CoheriqTask task;
+  CoheriqDepth depth;
+  gboolean is_timed;
+  /* Whether the request is no plain name, and so says which circuit to use. */
+  gboolean is_composed;
+  /* The classes to run; none for all. */
+  GPtrArray *classes;
+} CoheriqJob;
+
+gboolean coheriq_message_write (int fd, CoheriqMessage kind, GVariant *value);
+
+gssize coheriq_message_parse (const char *data, gsize size, CoheriqMessage *kind, GVariant **value);
+
+GVariant *coheriq_message_read (GMappedFile *file, gsize *offset, CoheriqMessage kind);
+
+GVariant *coheriq_job_to_variant (const CoheriqJob *self);
+
+void coheriq_job_init (CoheriqJob *self, GVariant *value);
+
+GVariant *coheriq_measurement_to_variant (const CoheriqMeasurement *self);
+
+CoheriqMeasurement *coheriq_measurement_from_variant (GVariant *value);
+
+void coheriq_set_add_variant (GPtrArray *set, GVariant *strings);

@@ -4,7 +4,7 @@
 
 #include "config.h"
 
-#include "coheriq-passport-private.h"
+#include "coheriq-ranking-private.h"
 #include "coheriq/core/coheriq-activation.h"
 #include "coheriq/core/coheriq-names-private.h"
 #include "coheriq/core/coheriq-paths-private.h"
@@ -16,7 +16,7 @@
 static char *
 get_variable (CoheriqPassport *self)
 {
-  const char *variable = self->domain->variable;
+  const char *variable = self->variable;
 
   return variable != NULL
              ? g_strdup_printf ("%.*sWORKLOAD", (int) (strlen (variable) - strlen ("ENGINE")),
@@ -64,38 +64,36 @@ coheriq_passport_list_judged_classes (CoheriqPassport *self)
   return g_strv_builder_end (names);
 }
 
-static gboolean
-check_class (CoheriqPassport *self, const char *name, gboolean is_from_variable, GError **error)
+/* Fails unless @name is in the set of @known classes. @variable is where it came from, or NULL. */
+gboolean
+coheriq_check_class (
+    const char *domain, GPtrArray *known, const char *name, const char *variable, GError **error)
 {
-  g_autofree char *variable = NULL;
-  g_autoptr (GPtrArray) known = NULL;
+  g_autoptr (GPtrArray) names = NULL;
   g_autofree char *shown = NULL;
   g_autofree char *offer = NULL;
   g_autofree char *from = NULL;
 
-  if (self->classes->len == 0 ||
-      g_ptr_array_find_with_equal_func (self->classes, name, g_str_equal, NULL))
+  if (coheriq_set_has (known, name))
     return TRUE;
 
-  known = g_ptr_array_copy (self->classes, NULL, NULL);
-  g_ptr_array_add (known, NULL);
+  names = g_ptr_array_copy (known, NULL, NULL);
+  g_ptr_array_add (names, NULL);
   shown = coheriq_name_for_display (name);
-  offer = coheriq_names_offer ((const char *const *) known->pdata, shown);
-  variable = get_variable (self);
-  from = is_from_variable ? g_strdup_printf (_ (" (from %s)"), variable) : g_strdup ("");
+  offer = coheriq_names_offer ((const char *const *) names->pdata, shown);
+  from = variable != NULL ? g_strdup_printf (_ (" (from %s)"), variable) : g_strdup ("");
 
   g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_DOMAIN,
-               _ ("No class “%s” in domain “%s”%s. Classes: %s"), shown, self->domain->name, from,
-               offer);
+               _ ("No class “%s” in domain “%s”%s. Classes: %s"), shown, domain, from, offer);
   return FALSE;
 }
 
 static double
-get_time (const CoheriqContender *contender, const CoheriqMeasurement *model)
+get_time (const CoheriqTarget *target, const CoheriqMeasurement *model)
 {
-  for (guint i = 0; i < contender->rows->len; i++)
+  for (guint i = 0; i < target->rows->len; i++)
     {
-      const CoheriqMeasurement *row = contender->rows->pdata[i];
+      const CoheriqMeasurement *row = target->rows->pdata[i];
 
       if (row->class_name == model->class_name && row->size == model->size)
         return row->ms;
@@ -108,7 +106,7 @@ get_time (const CoheriqContender *contender, const CoheriqMeasurement *model)
 static const CoheriqMeasurement *
 find_judged_row (CoheriqPassport *self, const char *class_name)
 {
-  const GPtrArray *rows = ((const CoheriqContender *) self->contenders->pdata[0])->rows;
+  const GPtrArray *rows = ((const CoheriqTarget *) self->targets->pdata[0])->rows;
   const CoheriqMeasurement *found = NULL;
 
   for (guint i = 0; i < rows->len; i++)
@@ -119,11 +117,13 @@ find_judged_row (CoheriqPassport *self, const char *class_name)
       if (!g_str_equal (row->class_name, class_name))
         continue;
 
-      for (guint j = 1; j < self->contenders->len && is_common; j++)
+      for (guint j = 1; j < self->targets->len && is_common; j++)
         {
-          const CoheriqContender *other = self->contenders->pdata[j];
+          const CoheriqTarget *other = self->targets->pdata[j];
 
-          is_common = !other->may_win || get_time (other, row) > 0;
+          is_common = !coheriq_target_may_win (other) || get_time (other, row) > 0 ||
+                      (other->entry->classes->len > 0 &&
+                       !coheriq_set_has (other->entry->classes, class_name));
         }
 
       if (found == NULL || (is_common && row->size > found->size))
@@ -134,14 +134,14 @@ find_judged_row (CoheriqPassport *self, const char *class_name)
 }
 
 static CoheriqMeasurement *
-make_place (const CoheriqContender *contender, const GPtrArray *judged)
+make_place (const CoheriqTarget *target, const GPtrArray *judged, gboolean needs_all_classes)
 {
-  const CoheriqMeasurement *summary = contender->summary;
-  CoheriqMeasurement *place = coheriq_measurement_new_like (summary);
+  const CoheriqMeasurement *summary = target->summary;
+  CoheriqMeasurement *place = coheriq_measurement_new (summary);
   double logs = 0;
 
   for (guint i = 0; i < judged->len; i++)
-    logs += log (get_time (contender, judged->pdata[i]));
+    logs += log (get_time (target, judged->pdata[i]));
 
   place->ms = judged->len > 0 ? exp (logs / judged->len) : 0;
   place->status = summary->status;
@@ -153,7 +153,9 @@ make_place (const CoheriqContender *contender, const GPtrArray *judged)
   place->reason = coheriq_measurement_explain (summary);
 
   if (place->reason == NULL)
-    place->reason = g_strdup (contender->exclusion);
+    place->reason = g_strdup (target->exclusion);
+  if (place->reason == NULL && needs_all_classes && target->entry->classes->len > 0)
+    place->reason = g_strdup (_ ("It has been checked in some classes only"));
   if (place->reason == NULL && place->ms == 0 && judged->len > 0)
     place->reason = g_strdup (_ ("It has no time in one of the classes"));
 
@@ -174,9 +176,17 @@ compare_places (gconstpointer a, gconstpointer b)
   return (first_ms > second_ms) - (first_ms < second_ms);
 }
 
-/* Among those that tie with the fastest, the reference comes first, and then the host's engines. */
+/* Among those that tie with the fastest, the reference comes first, then the host's engines, and a
+ * single engine before the hybrid. */
+static int
+get_precedence (CoheriqPassport *self, const CoheriqMeasurement *place)
+{
+  return (g_str_equal (place->engine, COHERIQ_REFERENCE) ? 4 : 0) + (place->is_host ? 2 : 0) +
+         (place->engine != self->hybrid ? 1 : 0);
+}
+
 static void
-settle_tie (GPtrArray *places)
+settle_tie (CoheriqPassport *self, GPtrArray *places)
 {
   double limit = ((const CoheriqMeasurement *) places->pdata[0])->ms * COHERIQ_TIE;
   guint winner = 0;
@@ -187,11 +197,105 @@ settle_tie (GPtrArray *places)
       const CoheriqMeasurement *place = places->pdata[i];
 
       if (place->reason == NULL && place->ms <= limit &&
-          (g_str_equal (place->engine, COHERIQ_REFERENCE) || (place->is_host && !best->is_host)))
+          get_precedence (self, place) > get_precedence (self, best))
         winner = i;
     }
 
   g_ptr_array_insert (places, 0, g_ptr_array_steal_index (places, winner));
+}
+
+/* Returns a place for each target, the choice first. The @n_classes must be known ones. */
+static GPtrArray *
+rank (CoheriqPassport *self,
+      const char *const *classes,
+      guint n_classes,
+      gboolean needs_all_classes)
+{
+  GPtrArray *places = g_ptr_array_new_with_free_func (g_object_unref);
+  g_autoptr (GPtrArray) judged = g_ptr_array_new ();
+
+  for (guint i = 0; i < n_classes; i++)
+    g_ptr_array_add (judged, (gpointer) find_judged_row (self, classes[i]));
+
+  for (guint i = 0; i < self->targets->len; i++)
+    g_ptr_array_add (places, make_place (self->targets->pdata[i], judged, needs_all_classes));
+
+  g_ptr_array_sort (places, compare_places);
+  if (places->len > 0)
+    settle_tie (self, places);
+
+  return places;
+}
+
+static guint
+count_shared (GPtrArray *set, const GPtrArray *names)
+{
+  guint n = 0;
+
+  for (guint i = 0; i < names->len; i++)
+    n += coheriq_set_has (set, names->pdata[i]) ? 1 : 0;
+
+  return n;
+}
+
+static const CoheriqEntry *
+find_entry (CoheriqPassport *self, const char *engine)
+{
+  guint i = 0;
+
+  while (((const CoheriqEntry *) self->entries->pdata[i])->name != engine)
+    i++;
+
+  return self->entries->pdata[i];
+}
+
+/* Returns the request that joins the winners of the classes, or NULL if it would be nothing new.
+ * The best of them overall comes first. One is left out if it overrides a candidate that a better
+ * one does, or a container, since the others' functions would then get data that they do not
+ * expect. */
+const char *
+coheriq_ranking_find_hybrid (CoheriqPassport *passport)
+{
+  const char *const *classes = (const char *const *) passport->classes->pdata;
+  g_autoptr (GPtrArray) overall = rank (passport, classes, passport->classes->len, TRUE);
+  g_autoptr (GPtrArray) winners = g_ptr_array_new ();
+  g_autoptr (GPtrArray) taken = g_ptr_array_new ();
+  g_autoptr (GPtrArray) parts = g_ptr_array_new ();
+  g_autoptr (GString) request = g_string_new (NULL);
+
+  for (guint i = 0; i < passport->classes->len; i++)
+    {
+      g_autoptr (GPtrArray) places = rank (passport, classes + i, 1, TRUE);
+
+      coheriq_set_add (winners, ((const CoheriqMeasurement *) places->pdata[0])->request);
+    }
+
+  for (guint i = 0; i < overall->len; i++)
+    {
+      const CoheriqMeasurement *place = overall->pdata[i];
+      const CoheriqEntry *entry = find_entry (passport, place->engine);
+
+      if (place->reason != NULL || !coheriq_set_has (winners, place->request) ||
+          entry->has_container || entry->overrides->len == 0 ||
+          count_shared (taken, entry->overrides) > 0)
+        continue;
+
+      coheriq_set_add_all (taken, entry->overrides);
+      coheriq_set_add (parts, entry->name);
+      g_string_append_printf (request, "%s%s", parts->len > 1 ? "+" : "", place->request);
+    }
+
+  /* An installed engine may join them already. */
+  for (guint i = 0; i < overall->len; i++)
+    {
+      const CoheriqMeasurement *place = overall->pdata[i];
+
+      if (place->reason == NULL &&
+          count_shared (find_entry (passport, place->engine)->lineage, parts) == parts->len)
+        return NULL;
+    }
+
+  return parts->len > 1 ? g_intern_string (request->str) : NULL;
 }
 
 /**
@@ -202,7 +306,8 @@ settle_tie (GPtrArray *places)
  * @error: return location for an error, if a class is unknown
  *
  * Ranks each engine and circuit by the geometric mean of its times over @classes, each at its
- * typical size. Within 5% of the fastest, the reference wins, and failing that the host.
+ * typical size. Within 5% of the fastest, the reference wins, failing that the host, and
+ * failing that a single engine before the hybrid of the classes' winners.
  *
  * The first item is the choice. Those that cannot be chosen come last, and have a
  * [property@Measurement:reason].
@@ -214,9 +319,10 @@ settle_tie (GPtrArray *places)
 GListModel *
 coheriq_passport_rank (CoheriqPassport *self, const char *const *classes, GError **error)
 {
-  g_autoptr (GPtrArray) places = g_ptr_array_new_with_free_func (g_object_unref);
-  g_autoptr (GPtrArray) judged = g_ptr_array_new ();
+  g_autoptr (GPtrArray) places = NULL;
+  g_autofree char *variable = NULL;
   g_auto (GStrv) usual = NULL;
+  guint n = 0;
   GListStore *list;
 
   g_return_val_if_fail (COHERIQ_IS_PASSPORT (self), NULL);
@@ -225,22 +331,14 @@ coheriq_passport_rank (CoheriqPassport *self, const char *const *classes, GError
     {
       usual = coheriq_passport_list_judged_classes (self);
       classes = (const char *const *) usual;
+      variable = get_variable (self);
     }
 
-  for (; *classes != NULL && self->classes->len > 0; classes++)
-    {
-      if (!check_class (self, *classes, usual != NULL, error))
-        return NULL;
-      g_ptr_array_add (judged, (gpointer) find_judged_row (self, *classes));
-    }
+  for (; classes[n] != NULL && self->classes->len > 0; n++)
+    if (!coheriq_check_class (self->domain, self->classes, classes[n], variable, error))
+      return NULL;
 
-  for (guint i = 0; i < self->contenders->len; i++)
-    g_ptr_array_add (places, make_place (self->contenders->pdata[i], judged));
-
-  g_ptr_array_sort (places, compare_places);
-  if (places->len > 0)
-    settle_tie (places);
-
+  places = rank (self, classes, n, usual != NULL);
   list = g_list_store_new (COHERIQ_TYPE_MEASUREMENT);
   g_list_store_splice (list, 0, 0, places->pdata, places->len);
 

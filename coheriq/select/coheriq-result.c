@@ -10,12 +10,12 @@
 #include <glib/gi18n-lib.h>
 
 static const CoheriqElementType element_types[] = {
-  { "bool", 'b', COHERIQ_NUMBER_BOOLEAN, 1 },     { "int8", 0, COHERIQ_NUMBER_SIGNED, 1 },
-  { "int16", 'n', COHERIQ_NUMBER_SIGNED, 2 },     { "int32", 'i', COHERIQ_NUMBER_SIGNED, 4 },
-  { "int64", 'x', COHERIQ_NUMBER_SIGNED, 8 },     { "uint8", 'y', COHERIQ_NUMBER_UNSIGNED, 1 },
-  { "uint16", 'q', COHERIQ_NUMBER_UNSIGNED, 2 },  { "uint32", 'u', COHERIQ_NUMBER_UNSIGNED, 4 },
-  { "uint64", 't', COHERIQ_NUMBER_UNSIGNED, 8 },  { "float32", 0, COHERIQ_NUMBER_REAL, 4 },
-  { "float64", 'd', COHERIQ_NUMBER_REAL, 8 },     { "complex64", 0, COHERIQ_NUMBER_COMPLEX, 8 },
+  { "bool", 'b', COHERIQ_NUMBER_BOOLEAN, 1 },      { "int8", 0, COHERIQ_NUMBER_SIGNED, 1 },
+  { "int16", 'n', COHERIQ_NUMBER_SIGNED, 2 },      { "int32", 'i', COHERIQ_NUMBER_SIGNED, 4 },
+  { "int64", 'x', COHERIQ_NUMBER_SIGNED, 8 },      { "uint8", 'y', COHERIQ_NUMBER_UNSIGNED, 1 },
+  { "uint16", 'q', COHERIQ_NUMBER_UNSIGNED, 2 },   { "uint32", 'u', COHERIQ_NUMBER_UNSIGNED, 4 },
+  { "uint64", 't', COHERIQ_NUMBER_UNSIGNED, 8 },   { "float32", 0, COHERIQ_NUMBER_REAL, 4 },
+  { "float64", 'd', COHERIQ_NUMBER_REAL, 8 },      { "complex64", 0, COHERIQ_NUMBER_COMPLEX, 8 },
   { "complex128", 0, COHERIQ_NUMBER_COMPLEX, 16 },
 };
 
@@ -59,10 +59,10 @@ coheriq_result_new_array (const char *element_type,
   g_return_val_if_fail (shape != NULL || n_dims == 0, NULL);
   g_return_val_if_fail (data != NULL, NULL);
 
-  return g_variant_new_variant (
-      g_variant_new ("{s(@at@ay)}", element_type,
-                     g_variant_new_fixed_array (G_VARIANT_TYPE_UINT64, shape, n_dims, sizeof *shape),
-                     g_variant_new_from_bytes (G_VARIANT_TYPE_BYTESTRING, data, TRUE)));
+  return g_variant_new_variant (g_variant_new (
+      "{s(@at@ay)}", element_type,
+      g_variant_new_fixed_array (G_VARIANT_TYPE_UINT64, shape, n_dims, sizeof *shape),
+      g_variant_new_from_bytes (G_VARIANT_TYPE_BYTESTRING, data, TRUE)));
 }
 
 /**
@@ -81,9 +81,8 @@ coheriq_result_new_exception (const char *type, const char *message)
 {
   g_return_val_if_fail (type != NULL && message != NULL, NULL);
 
-  return g_variant_new_variant (
-      g_variant_new ("{s(s@s)}", "exception", type,
-                     g_variant_new_take_string (g_utf8_make_valid (message, -1))));
+  return g_variant_new_variant (g_variant_new (
+      "{s(s@s)}", "exception", type, g_variant_new_take_string (g_utf8_make_valid (message, -1))));
 }
 
 /**
@@ -91,7 +90,7 @@ coheriq_result_new_exception (const char *type, const char *message)
  * @reason: why it cannot be compared
  *
  * Stands for a result, or a part of one, that cannot be compared. If the rest agrees, the check is
- * reported as unchecked.
+ * reported as unchecked. It is a miss where the reference gives something that can be compared.
  *
  * Returns: (transfer none): a floating reference
  *
@@ -219,8 +218,8 @@ coheriq_node_init_item (CoheriqNode *self, const CoheriqNode *parent, gsize inde
   self->value = g_variant_ref (parent->value);
   self->type = parent->type;
   self->n_elements = parent->n_elements / parent->shape[0];
-  self->data = self->n_elements > 0 ? parent->data + index * self->n_elements * self->type->size
-                                    : NULL;
+  self->data =
+      self->n_elements > 0 ? parent->data + index * self->n_elements * self->type->size : NULL;
   self->n_dims = parent->n_dims - 1;
   memcpy (self->shape, parent->shape + 1, self->n_dims * sizeof *self->shape);
 }

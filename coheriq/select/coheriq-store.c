@@ -3,15 +3,17 @@
 #include "config.h"
 
 #include "coheriq-declarations-private.h"
+#include "coheriq-entry-json-private.h"
 #include "coheriq-machine-private.h"
 #include "coheriq-store-private.h"
-#include "coheriq/core/coheriq-description-private.h"
-#include "coheriq/core/coheriq-engine-info-private.h"
+#include "coheriq/core/coheriq-activation.h"
+#include "coheriq/core/coheriq-discovery.h"
 #include "coheriq/core/coheriq-paths-private.h"
 
 #include <errno.h>
 #include <glib/gi18n-lib.h>
 #include <glib/gstdio.h>
+#include <stdlib.h>
 
 #define FORMAT "coheriq-passport"
 #define FORMAT_VERSION 1
@@ -20,51 +22,47 @@
 #define FIRST_RETRY_SECONDS 60
 #define LAST_RETRY_SECONDS 86400
 
-/* What this process measured and could not write, by domain, as text. Guarded by the lock. */
+/* What this process measured and could not write, by domain, as text. */
 static GHashTable *unwritten;
-
-static char *
-get_folder (void)
-{
-  const char *cache = coheriq_getenv ("XDG_CACHE_HOME");
-  const char *home = coheriq_getenv ("HOME");
-
-  if (cache != NULL && g_path_is_absolute (cache))
-    return g_build_filename (cache, "coheriq", NULL);
-  if (home != NULL && g_path_is_absolute (home))
-    return g_build_filename (home, ".cache", "coheriq", NULL);
-
-  return NULL;
-}
+G_LOCK_DEFINE_STATIC (unwritten);
 
 /* A domain with no library and no description is whatever its own helper finds, and each of
  * Python's virtual environments may have another build of it. Returns the folder of that helper, or
  * "". */
 static char *
-get_environment (const CoheriqDomainRecord *domain)
+get_environment (const CoheriqInventory *inventory)
 {
-  g_auto (GStrv) helper = coheriq_get_helper (domain->name);
-  g_autoptr (CoheriqDescription) description = NULL;
-  g_autofree char *library = NULL;
+  g_auto (GStrv) helper = coheriq_get_helper (inventory->domain);
+  g_autofree char *library = coheriq_find_domain_library (inventory);
   g_autofree char *program = NULL;
 
-  if (helper == NULL || (library = coheriq_find_domain_library (domain)) != NULL ||
-      (description = coheriq_description_find (domain->name, NULL)) != NULL)
+  if (helper == NULL || library != NULL || inventory->has_description)
     return g_strdup ("");
 
   program = g_find_program_in_path (helper[0]);
   return program != NULL ? g_canonicalize_filename ("..", program) : g_strdup ("");
 }
 
+/* The text ends in a newline. */
+static char *
+to_text (const json_t *value, size_t flags)
+{
+  char *dump = json_dumps (value, flags);
+  char *text = g_strconcat (dump, "\n", NULL);
+
+  free (dump);
+  return text;
+}
+
 /* Each machine, installation and version of the format has a file of its own, so that none of them
  * keeps replacing the figures of another. */
 static char *
-get_path (const CoheriqDomainRecord *record, JsonObject *machine)
+get_path (const CoheriqInventory *inventory, const json_t *machine)
 {
-  const char *domain = record->name;
-  g_autofree char *environment = get_environment (record);
-  g_autofree char *folder = get_folder ();
-  g_autofree char *facts = coheriq_json_to_text (machine, FALSE);
+  const char *domain = inventory->domain;
+  g_autofree char *environment = get_environment (inventory);
+  g_autofree char *folder = coheriq_get_cache_folder ();
+  g_autofree char *facts = to_text (machine, JSON_COMPACT);
   g_autofree char *all =
       g_strconcat (facts, coheriq_get_libdir (), "\n", environment, "\n", domain, NULL);
   g_autofree char *digest = g_compute_checksum_for_string (G_CHECKSUM_SHA1, all, -1);
@@ -76,18 +74,29 @@ get_path (const CoheriqDomainRecord *record, JsonObject *machine)
                         : NULL;
 }
 
+/* It is an error only that @domain cannot be loaded. */
 CoheriqStore *
-coheriq_store_open (CoheriqSearch *search)
+coheriq_store_open (const char *domain, GError **error)
 {
-  CoheriqStore *self = g_new0 (CoheriqStore, 1);
+  /* This comes first, since a binding sets the helper as it lists its engines. */
+  CoheriqInventory *inventory = coheriq_inventory_new (domain, error);
+  g_auto (CoheriqMachine) machine = { 0 };
+  CoheriqStore *self;
 
-  /* A binding sets the helper as it lists its engines. */
-  coheriq_search_get_catalog (search);
+  if (inventory == NULL)
+    return NULL;
 
-  self->search = search;
-  self->build = coheriq_build_new (search);
-  self->machine = coheriq_machine_describe ();
-  self->path = get_path (search->domain, self->machine);
+  coheriq_machine_init (&machine);
+
+  self = g_new0 (CoheriqStore, 1);
+  self->inventory = inventory;
+  self->fingerprint = coheriq_fingerprint_new (inventory);
+  self->blank =
+      json_pack ("{ss si ss s{ss ss ss ss si ss} s{}}", "format", FORMAT, "version", FORMAT_VERSION,
+                 "domain", inventory->domain, "machine", "host", machine.host, "id", machine.id,
+                 "architecture", machine.architecture, "cpu", machine.cpu, "cores",
+                 (int) machine.cores, "threads", machine.threads, "engines");
+  self->path = get_path (inventory, json_object_get (self->blank, "machine"));
   coheriq_store_read (self);
 
   return self;
@@ -96,9 +105,10 @@ coheriq_store_open (CoheriqSearch *search)
 void
 coheriq_store_free (CoheriqStore *self)
 {
-  coheriq_build_free (self->build);
-  json_object_unref (self->machine);
-  json_object_unref (self->root);
+  coheriq_fingerprint_free (self->fingerprint);
+  coheriq_inventory_free (self->inventory);
+  json_decref (self->blank);
+  json_decref (self->document);
   g_free (self->path);
   g_free (self);
 }
@@ -109,10 +119,10 @@ read_text (CoheriqStore *self, gsize *length)
   char *text;
   GStatBuf status;
 
-  coheriq_lock ();
-  text =
-      g_strdup (unwritten != NULL ? g_hash_table_lookup (unwritten, self->search->domain) : NULL);
-  coheriq_unlock ();
+  G_LOCK (unwritten);
+  text = g_strdup (unwritten != NULL ? g_hash_table_lookup (unwritten, self->inventory->domain)
+                                     : NULL);
+  G_UNLOCK (unwritten);
 
   if (text != NULL)
     *length = strlen (text);
@@ -123,22 +133,23 @@ read_text (CoheriqStore *self, gsize *length)
   return text;
 }
 
+/* Tells whether @value is @part, but for further members of its objects. */
 static gboolean
-is_ours (CoheriqStore *self, JsonObject *root)
+contains (json_t *value, json_t *part)
 {
-  JsonObject *machine = coheriq_json_get_object (root, "machine");
-  g_autoptr (GList) facts = json_object_get_members (self->machine);
+  const char *name;
+  json_t *member;
 
-  for (GList *link = facts; link != NULL; link = link->next)
-    if (machine == NULL || !json_object_has_member (machine, link->data) ||
-        !json_node_equal (json_object_get_member (machine, link->data),
-                          json_object_get_member (self->machine, link->data)))
+  if (!json_is_object (part) || !json_is_object (value))
+    return json_equal (value, part);
+
+  json_object_foreach (part, name, member)
+  {
+    if (!contains (json_object_get (value, name), member))
       return FALSE;
+  }
 
-  return coheriq_json_has_string (root, "format", FORMAT) &&
-         coheriq_json_get_count (root, "version") == FORMAT_VERSION &&
-         coheriq_json_has_string (root, "domain", self->search->domain->name) &&
-         coheriq_json_get_object (root, "engines") != NULL;
+  return TRUE;
 }
 
 /* Anything but a whole passport of this machine gives an empty one. */
@@ -148,24 +159,16 @@ coheriq_store_read (CoheriqStore *self)
   gsize length = 0;
   g_autofree char *text = read_text (self, &length);
 
-  g_clear_pointer (&self->root, json_object_unref);
-  self->root = coheriq_json_parse (text, length);
+  json_decref (self->document);
+  self->document = text != NULL ? json_loadb (text, length, 0, NULL) : NULL;
+  if (contains (self->document, self->blank))
+    return;
 
-  if (!is_ours (self, self->root))
-    {
-      if (text != NULL)
-        g_debug ("Ignoring %s, which is damaged or foreign", self->path);
+  if (text != NULL)
+    g_debug ("Ignoring %s, which is damaged or foreign", self->path);
 
-      g_clear_pointer (&self->root, json_object_unref);
-      self->root = json_object_new ();
-      coheriq_json_set_string (self->root, "format", FORMAT);
-      coheriq_json_set_count (self->root, "version", FORMAT_VERSION);
-      coheriq_json_set_string (self->root, "domain", self->search->domain->name);
-      json_object_set_object_member (self->root, "machine", json_object_ref (self->machine));
-      json_object_set_object_member (self->root, "engines", json_object_new ());
-    }
-
-  self->entries = coheriq_json_get_object (self->root, "engines");
+  json_decref (self->document);
+  self->document = json_deep_copy (self->blank);
 }
 
 static gboolean
@@ -185,72 +188,64 @@ write_text (const char *path, const char *text, GError **error)
 void
 coheriq_store_write (CoheriqStore *self)
 {
-  g_autofree char *text = coheriq_json_to_text (self->root, TRUE);
+  g_autofree char *text = to_text (self->document, JSON_INDENT (1));
   g_autoptr (GError) error = NULL;
 
   if (!write_text (self->path, text, &error))
     g_message (_ ("Cannot save the passport of “%s”, so the next start measures again. Set "
                   "XDG_CACHE_HOME to a writable folder: %s"),
-               self->search->domain->name, error->message);
+               self->inventory->domain, error->message);
 
-  coheriq_lock ();
+  G_LOCK (unwritten);
   if (unwritten == NULL)
     unwritten = g_hash_table_new_full (NULL, NULL, NULL, g_free);
-  g_hash_table_insert (unwritten, self->search->domain,
+  g_hash_table_insert (unwritten, (gpointer) self->inventory->domain,
                        error != NULL ? g_steal_pointer (&text) : NULL);
-  coheriq_unlock ();
+  G_UNLOCK (unwritten);
 }
 
-/* Returns the names of the engines that are probed without being named, the reference first. */
-GPtrArray *
-coheriq_store_list_automatic (CoheriqStore *self)
+static json_t *
+get_engines (CoheriqStore *self)
 {
-  const GPtrArray *infos = coheriq_search_get_catalog (self->search)->infos;
+  return json_object_get (self->document, "engines");
+}
+
+static int
+compare_names (gconstpointer a, gconstpointer b)
+{
+  return strcmp (*(const char *const *) a, *(const char *const *) b);
+}
+
+/* Returns a set of the entries that mean something in this process, but for the reference's. */
+GPtrArray *
+coheriq_store_list_engines (CoheriqStore *self)
+{
   GPtrArray *names = g_ptr_array_new ();
+  const char *name;
+  json_t *entry;
 
-  for (guint i = 0; i < infos->len; i++)
-    {
-      const CoheriqEngineInfo *info = infos->pdata[i];
+  json_object_foreach (get_engines (self), name, entry)
+  {
+    if (!g_str_equal (name, COHERIQ_REFERENCE) &&
+        (coheriq_inventory_is_usable (self->inventory, name) ||
+         json_is_true (json_object_get (entry, "composed"))))
+      coheriq_set_add (names, name);
+  }
 
-      if (i == 0 || (info->problem == NULL && coheriq_build_allows_auto (self->build, info->name)))
-        g_ptr_array_add (names, info->name);
-    }
-
+  g_ptr_array_sort (names, compare_names);
   return names;
 }
 
-static gboolean
-is_whole (JsonObject *entry)
-{
-  g_autoptr (GPtrArray) circuits = coheriq_json_get_objects (entry, "circuits");
-
-  for (guint i = 0; i < circuits->len; i++)
-    {
-      const char *status = coheriq_json_get_string (circuits->pdata[i], "status", NULL);
-      g_autoptr (GPtrArray) rows = coheriq_json_get_objects (circuits->pdata[i], "rows");
-
-      if (status == NULL ||
-          (g_str_equal (status, "ok") && !json_object_has_member (circuits->pdata[i], "rows")))
-        return FALSE;
-
-      for (guint j = 0; j < rows->len; j++)
-        if (coheriq_json_get_string (rows->pdata[j], "class", NULL) == NULL ||
-            coheriq_json_get_number (rows->pdata[j], "ms") == 0)
-          return FALSE;
-    }
-
-  return circuits->len > 0;
-}
-
-/* Returns the entry of @engine, if it is whole and was measured on this very build. */
-JsonObject *
+/* Returns a copy of the entry of @engine, if it is whole and was measured on this very build. */
+CoheriqEntry *
 coheriq_store_get_entry (CoheriqStore *self, const char *engine)
 {
-  JsonObject *entry = coheriq_json_get_object (self->entries, engine);
-  g_autofree char *key = entry != NULL ? coheriq_build_get_key (self->build, engine, entry) : NULL;
+  g_autoptr (CoheriqEntry) entry =
+      coheriq_entry_from_json (engine, json_object_get (get_engines (self), engine));
+  g_autofree char *key =
+      entry != NULL ? coheriq_fingerprint_get_key (self->fingerprint, entry) : NULL;
 
-  return key != NULL && coheriq_json_has_string (entry, "key", key) && is_whole (entry) ? entry
-                                                                                        : NULL;
+  return key != NULL && g_str_equal (entry->key, key) ? g_steal_pointer (&entry) : NULL;
 }
 
 static guint64
@@ -259,59 +254,65 @@ get_now (void)
   return (guint64) g_get_real_time () / G_USEC_PER_SEC;
 }
 
-/* Tells whether @engine needs measuring. */
+/* Tells whether @engine needs measuring in the set of @classes, which is empty for all. */
 gboolean
-coheriq_store_is_due (CoheriqStore *self, const char *engine)
+coheriq_store_is_due (CoheriqStore *self, const char *engine, const GPtrArray *classes)
 {
-  JsonObject *entry = coheriq_store_get_entry (self, engine);
-  guint64 measured = coheriq_json_get_count (entry, "measured");
-  guint64 wait = coheriq_json_get_count (entry, "retry_after");
+  g_autoptr (CoheriqEntry) entry = coheriq_store_get_entry (self, engine);
+  guint64 now = get_now ();
 
-  return entry == NULL || (wait != 0 && (get_now () < measured || get_now () - measured >= wait));
+  if (entry == NULL || (entry->classes->len > 0 && classes->len == 0))
+    return TRUE;
+
+  for (guint i = 0; entry->classes->len > 0 && i < classes->len; i++)
+    if (!coheriq_set_has (entry->classes, classes->pdata[i]))
+      return TRUE;
+
+  return entry->retry_after != 0 &&
+         (now < entry->measured || now - entry->measured >= entry->retry_after);
 }
 
-/* What stops an engine may lie outside all that its key covers, so only a wrong answer and noise
- * are final. The waits grow, so that an engine with no hardware costs next to nothing. */
+/* What stops an engine may lie outside all that its key covers, so only what it answered or printed
+ * is final. The waits grow, so that an engine with no hardware costs next to nothing. */
 static guint64
-get_retry_seconds (JsonObject *found, guint64 last_wait)
+get_retry_seconds (const CoheriqEntry *entry, guint64 last_wait)
 {
-  g_autoptr (GPtrArray) circuits = coheriq_json_get_objects (found, "circuits");
   guint64 wait = 0;
 
-  for (guint i = 0; i < circuits->len; i++)
+  for (guint i = 0; i < entry->targets->len; i++)
     {
-      const char *status = coheriq_json_get_string (circuits->pdata[i], "status", "");
+      const CoheriqMeasurement *summary = ((CoheriqTarget *) entry->targets->pdata[i])->summary;
 
-      if (g_str_equal (status, "unavailable"))
+      if (summary->status == COHERIQ_STATUS_UNAVAILABLE || summary->was_killed)
         return CLAMP (MIN (last_wait, LAST_RETRY_SECONDS) * 4, FIRST_RETRY_SECONDS,
                       LAST_RETRY_SECONDS);
 
-      if (!g_strv_contains ((const char *[]){ "ok", "wrong", "noisy", NULL }, status))
+      if (summary->status != COHERIQ_STATUS_OK && summary->status != COHERIQ_STATUS_WRONG &&
+          summary->status != COHERIQ_STATUS_UNCHECKED && summary->status != COHERIQ_STATUS_NOISY)
         wait = LAST_RETRY_SECONDS;
     }
 
   return wait;
 }
 
-/* Records what was @found of @engine, among whatever else its entry holds. */
+/* Stamps @entry with its key and the time, and records it. */
 void
-coheriq_store_set_entry (CoheriqStore *self, const char *engine, JsonObject *found)
+coheriq_store_set_entry (CoheriqStore *self, CoheriqEntry *entry)
 {
-  g_autofree char *key = coheriq_build_get_key (self->build, engine, found);
-  JsonObject *entry = coheriq_json_get_object (self->entries, engine);
-  guint64 last_wait = coheriq_json_has_string (entry, "key", key)
-                          ? coheriq_json_get_count (entry, "retry_after")
-                          : 0;
+  g_autoptr (CoheriqEntry) earlier = coheriq_store_get_entry (self, entry->name);
 
-  if (entry == NULL)
-    {
-      entry = json_object_new ();
-      json_object_set_object_member (self->entries, engine, entry);
-    }
+  g_free (entry->key);
+  entry->key = coheriq_fingerprint_get_key (self->fingerprint, entry);
+  entry->measured = get_now ();
+  entry->retry_after = get_retry_seconds (entry, earlier != NULL ? earlier->retry_after : 0);
 
-  coheriq_json_set_string (entry, "key", key);
-  coheriq_json_set_count (entry, "measured", get_now ());
-  coheriq_json_set_count (entry, "retry_after", get_retry_seconds (found, last_wait));
-  coheriq_json_copy (entry, found, "panel", "automatic", "composed", "lineage", "files", "circuits",
-                     NULL);
+  if (!json_is_object (json_object_get (get_engines (self), entry->name)))
+    json_object_set_new (get_engines (self), entry->name, json_object ());
+  coheriq_entry_to_json (entry, json_object_get (get_engines (self), entry->name));
+}
+
+void
+coheriq_store_remove_entry (CoheriqStore *self, const char *engine)
+{
+  json_object_del (get_engines (self), engine);
 }

@@ -2,40 +2,35 @@
 
 #include "config.h"
 
-#include "coheriq-exam-private.h"
-#include "coheriq-measurement-private.h"
-#include "coheriq/core/coheriq-activation.h"
-
-static void
-append (
-    GListStore *list, const char *engine, JsonObject *entry, JsonObject *circuit, JsonObject *row)
-{
-  g_autoptr (CoheriqMeasurement) measurement = coheriq_measurement_new (engine, entry, circuit);
-
-  coheriq_measurement_read (measurement, row);
-  g_list_store_append (list, measurement);
-}
+#include "coheriq-declarations-private.h"
+#include "coheriq-runner-private.h"
 
 static gboolean
-verify_circuit (CoheriqExam *exam,
-                const char *engine,
-                JsonObject *entry,
-                JsonObject *circuit,
-                GListStore *list,
-                GError **error)
+verify_target (CoheriqRunner *runner, const CoheriqTarget *target, GListStore *list, GError **error)
 {
-  g_autofree char *request = coheriq_get_request (engine, entry, circuit);
-  g_autoptr (JsonObject) outcome = coheriq_exam_run_engine (exam, request, FALSE, error);
-  g_autoptr (GPtrArray) rows = coheriq_json_get_objects (outcome, "rows");
+  CoheriqMeasurement *summary = target->summary;
+  g_autoptr (CoheriqOutcome) outcome = NULL;
 
+  if (summary->status != COHERIQ_STATUS_OK)
+    {
+      g_list_store_append (list, summary);
+      return TRUE;
+    }
+
+  outcome = coheriq_runner_check (runner, summary->request, error);
   if (outcome == NULL)
     return FALSE;
 
-  if (!coheriq_json_has_string (outcome, "status", "ok"))
-    g_ptr_array_add (rows, outcome);
+  if (outcome->verdict->status != COHERIQ_STATUS_OK)
+    g_ptr_array_add (outcome->rows, g_object_ref (outcome->verdict));
 
-  for (guint i = 0; i < rows->len; i++)
-    append (list, engine, entry, circuit, rows->pdata[i]);
+  summary->unchecked = g_steal_pointer (&outcome->unchecked);
+  summary->watched = outcome->is_watched;
+  for (guint i = 0; i < outcome->rows->len; i++)
+    {
+      coheriq_measurement_set_owner (outcome->rows->pdata[i], summary);
+      g_list_store_append (list, outcome->rows->pdata[i]);
+    }
 
   return TRUE;
 }
@@ -55,18 +50,18 @@ resolve (const char *domain, const char *engine, GCancellable *cancellable, GErr
 
 /* An engine that follows the passport must be checked with the bases that a program would give it,
  * and its helper cannot measure them. */
-static JsonObject *
-survey (CoheriqExam *exam, const char *request, GError **error)
+static CoheriqOutcome *
+survey (CoheriqRunner *runner, const char *request, GError **error)
 {
-  g_autoptr (JsonObject) entry = coheriq_exam_survey (exam, request, error);
+  g_autoptr (CoheriqOutcome) outcome = coheriq_runner_survey (runner, request, error);
   g_autoptr (CoheriqPassport) passport = NULL;
 
-  if (!coheriq_json_get_flag (entry, "needs_passport"))
-    return g_steal_pointer (&entry);
+  if (outcome == NULL || !outcome->needs_passport)
+    return g_steal_pointer (&outcome);
 
-  passport = coheriq_probe (exam->search->domain->name, NULL, COHERIQ_PROBE_FLAGS_IF_NEEDED,
-                            exam->cancellable, NULL, NULL, error);
-  return passport != NULL ? coheriq_exam_survey (exam, request, error) : NULL;
+  passport = coheriq_probe (runner->inventory->domain, NULL, COHERIQ_PROBE_FLAGS_IF_NEEDED,
+                            runner->cancellable, NULL, NULL, error);
+  return passport != NULL ? coheriq_runner_survey (runner, request, error) : NULL;
 }
 
 /**
@@ -79,14 +74,14 @@ survey (CoheriqExam *exam, const char *request, GError **error)
  * @error: return location for an error
  *
  * Checks @engine against the reference, in helper processes, on each of its circuits unless it
- * names one. Every workload runs at its awkward sizes, its quick ones and the first of its full
- * ones. If @engine goes by the passport, what that lacks is measured first.
+ * names one. Every workload runs at all its sizes, but of the full panel only at the first.
+ * If @engine goes by the passport, what that lacks is measured first.
  *
  * Checking goes on after a miss. If the engine cannot start, crashes or hangs, the last item for
  * that circuit says so.
  *
  * Returns: (transfer full): a [class@Measurement] for each check; the engine is right if all of
- * them are `ok`
+ * them are `ok`, as far as checks reach: see [property@Measurement:unchecked]
  *
  * Since: 1.0
  */
@@ -99,44 +94,34 @@ coheriq_verify (const char *domain,
                 GError **error)
 {
   g_autoptr (GListStore) list = g_list_store_new (COHERIQ_TYPE_MEASUREMENT);
-  g_auto (CoheriqSearch) search = { 0 };
-  g_auto (CoheriqExam) exam = { &search, "verify", FALSE, cancellable, progress, progress_data };
-  g_autoptr (JsonObject) expected = NULL;
-  g_autoptr (GPtrArray) circuits = NULL;
-  g_autoptr (JsonObject) entry = NULL;
+  g_autoptr (GPtrArray) classes = g_ptr_array_new ();
+  g_autoptr (CoheriqInventory) inventory = NULL;
+  g_auto (CoheriqRunner) runner = {
+    .depth = COHERIQ_DEPTH_VERIFY,
+    .classes = classes,
+    .cancellable = cancellable,
+    .progress = progress,
+    .progress_data = progress_data,
+  };
+  g_autoptr (CoheriqOutcome) found = NULL;
   g_autofree char *request = NULL;
 
   g_return_val_if_fail (domain != NULL, NULL);
   g_return_val_if_fail (engine != NULL, NULL);
 
-  search.domain = coheriq_load_domain (domain, error);
-  if (search.domain == NULL || !coheriq_check_has_workloads (search.domain, error))
+  runner.inventory = inventory = coheriq_inventory_new (domain, error);
+  if (inventory == NULL || !coheriq_check_has_workloads (domain, error))
     return NULL;
 
   request = resolve (domain, engine, cancellable, error);
-  entry = request != NULL ? survey (&exam, request, error) : NULL;
-  if (entry == NULL)
+  found = request != NULL ? survey (&runner, request, error) : NULL;
+  if (found == NULL)
     return NULL;
 
-  if (!coheriq_json_has_string (entry, "status", "ok"))
-    {
-      append (list, request, NULL, NULL, entry);
-      return G_LIST_MODEL (g_steal_pointer (&list));
-    }
-
-  circuits = coheriq_json_get_objects (entry, "circuits");
-  exam.n_engines = 1 + circuits->len;
-
-  expected = coheriq_exam_run_reference (&exam, FALSE, error);
-  if (expected == NULL)
-    return NULL;
-
-  for (guint i = 0; i < circuits->len; i++)
-    {
-      exam.n_done++;
-      if (!verify_circuit (&exam, request, entry, circuits->pdata[i], list, error))
-        return NULL;
-    }
+  runner.n_engines = found->entry->targets->len;
+  for (guint i = 0; i < found->entry->targets->len; i++, runner.n_done++)
+    if (!verify_target (&runner, found->entry->targets->pdata[i], list, error))
+      return NULL;
 
   return G_LIST_MODEL (g_steal_pointer (&list));
 }

@@ -66,7 +66,8 @@
  * @error: return location for an error
  *
  * Tells how far an engine's numbers may be from the reference's. It is called on the reference,
- * after [vfunc@Workload.get_result]. Without it, [property@Workload:tolerance] counts.
+ * after [vfunc@Workload.get_result], and not for a tree. Without it, [property@Workload:tolerance]
+ * counts.
  *
  * Returns: (transfer full): a double for each number of the result, or one for all of them
  */
@@ -349,7 +350,7 @@ coheriq_workload_get_sizes (CoheriqWorkload *self, CoheriqPanel panel, gsize *n_
  * | a tuple, or any other array | a sequence of the same length whose items agree |
  * | a dictionary | one with the same keys, in any order, whose values agree |
  * | [func@result_new_exception] | one of the same type |
- * | [func@result_new_opaque] | nothing: the result is unchecked |
+ * | [func@result_new_opaque] | nothing; if it is the reference's, the result is unchecked |
  *
  * Variants and filled maybes stand for what they hold. Tuples and arrays of one shape are alike,
  * and so are the widths of integers and the precisions of floats. Booleans, integers, real and

@@ -252,8 +252,11 @@ plugin_register (GError **error)
   g_clear_pointer (&routes, g_array_unref);
 
   /* A helper process may not probe, and goes by what is known. */
-  passport =
-      coheriq_probe ("kernels", NULL, COHERIQ_PROBE_FLAGS_IF_NEEDED, NULL, NULL, NULL, &cause);
+  passport = coheriq_probe ("kernels", NULL, COHERIQ_PROBE_FLAGS_IF_NEEDED,
+                            g_cancellable_get_current (), NULL, NULL, &cause);
+  if (passport == NULL &&
+      g_cancellable_set_error_if_cancelled (g_cancellable_get_current (), error))
+    return FALSE;
   if (passport == NULL)
     {
       g_message ("%s", cause->message);

@@ -126,7 +126,8 @@ routes_find (CoheriqPassport *passport)
   return routes;
 }
 
-/* Of two circuits of one engine, the earlier stands for both. */
+/* An engine is enabled on one device only, so keep the first of its routes. A route is also
+ * needless if its engine is a base of another's. */
 static gboolean
 is_covered (GArray *routes, guint index)
 {

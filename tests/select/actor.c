@@ -37,7 +37,8 @@ spend (const char *cost, gsize n)
   char *rest;
   double fixed = g_ascii_strtod (cost, &rest);
 
-  sample_clock += factor * (fixed + g_ascii_strtod (rest, NULL) * (double) n);
+  *(is_act ("queue") && cost == costs[1] ? &sample_queued : &sample_clock) +=
+      factor * (fixed + g_ascii_strtod (rest, NULL) * (double) n);
 }
 
 static void
@@ -74,7 +75,8 @@ actor_fold (SampleDomain *self, const double *x, double *out, gsize n, GError **
     return TRUE;
 
   if (is_act ("wrong") || (is_act ("wrong-if-odd") && n % 2 == 1 && n > 1) ||
-      (is_act ("wrong-if-large") && n == 1024) || (is_act ("wrong-again") && is_repeat))
+      (is_act ("wrong-if-large") && n == 1024) || (is_act ("wrong-again") && is_repeat) ||
+      (is_act ("wrong-in-company") && strchr (coheriq_active_engine ("sample", NULL), '+') != NULL))
     out[n - 1] += 0.5;
   else if (is_act ("nan"))
     out[0] = NAN;
@@ -82,6 +84,8 @@ actor_fold (SampleDomain *self, const double *x, double *out, gsize n, GError **
     out[n - 1] *= 1 + 1e-12;
   else if (is_act ("crash"))
     abort ();
+  else if (is_act ("killed"))
+    (void) raise (SIGKILL);
   else if (is_act ("exit"))
     _Exit (EXIT_SUCCESS);
   else if (is_act ("print"))

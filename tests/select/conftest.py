@@ -99,6 +99,17 @@ def sample(tmp_path, build_dir):
     return machine
 
 
+@pytest.fixture
+def pack(tmp_path, build_dir):
+    """The domain of pack.c, whose library is its one plugin too."""
+    machine = Machine(tmp_path, build_dir, "pack")
+    machine.install("planted", fixture="pack")
+    (machine.folder / "pack.domain").write_text(
+        f"[Domain]\nLibrary={machine.folder}/libplanted.so\nType-Function=pack_domain_get_type\n"
+    )
+    return machine
+
+
 @pytest.fixture(scope="module")
 def kernels(tmp_path_factory, build_dir):
     """The kernels domain, with the bundled engines kept out of probes."""

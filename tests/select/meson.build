@@ -7,10 +7,11 @@ select_fixtures = [
   executable('kernel-calls', 'kernel-calls.c', dependencies: kernels_dep),
   shared_module('actor', 'actor.c', 'script.c', dependencies: sample_dep, gnu_symbol_visibility: 'hidden'),
   shared_module('stand-in', 'stand-in.c', 'script.c', dependencies: [kernels_dep, dl_dep], gnu_symbol_visibility: 'hidden'),
+  shared_module('pack', 'pack.c', dependencies: coheriq_dep),
   shared_module('skew', 'skew.c', dependencies: kernels_dep),
 ]
 
-foreach name : ['probe', 'auto', 'passport', 'policy', 'kernels'] + ('routed' in built_engines ? ['routed'] : [])
+foreach name : ['probe', 'auto', 'passport', 'policy', 'verdicts', 'kernels'] + ('routed' in built_engines ? ['routed'] : [])
   test(
     name,
     python,
@@ -20,6 +21,8 @@ foreach name : ['probe', 'auto', 'passport', 'policy', 'kernels'] + ('routed' in
     kwargs: test_options + {'depends': runtime_targets + select_fixtures},
   )
 endforeach
+
+test('compare', executable('test-compare', 'test-compare.c', dependencies: coheriq_dep), env: test_env, suite: 'select', kwargs: test_options)
 
 test(
   'cpu-quota',

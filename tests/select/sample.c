@@ -5,6 +5,7 @@
 #define REFERENCE_COST 100
 
 double sample_clock;
+double sample_queued;
 const char *sample_location;
 double sample_transfer_cost;
 
@@ -54,6 +55,8 @@ get_result (CoheriqWorkload *workload, GError **error)
 {
   SampleWorkload *self = SAMPLE_WORKLOAD (workload);
 
+  sample_clock += sample_queued;
+  sample_queued = 0;
   g_object_set (self, "location", sample_location, NULL);
   return g_bytes_new (self->out, self->n * sizeof (double));
 }
@@ -110,7 +113,8 @@ static void
 make_workloads (GListStore *workloads, gpointer user_data)
 {
   add_workload (workloads, "map", sample_map);
-  add_workload (workloads, "fold", sample_fold);
+  if (g_getenv ("SAMPLE_NO_FOLD") == NULL)
+    add_workload (workloads, "fold", sample_fold);
   add_workload (workloads, COHERIQ_TRANSFER, transfer);
 }
 

@@ -26,6 +26,8 @@ COHERIQ_DECLARE_CANDIDATES (SampleDomain, sample, SAMPLE_CANDIDATES)
 
 /* The clock that sample-tool shows to a helper, in nanoseconds. */
 extern double sample_clock;
+/* The time that reading the next result has to wait. */
+extern double sample_queued;
 
 /* Where the active engine keeps its data, and the nanoseconds that it takes to move a byte. */
 extern const char *sample_location;

@@ -132,3 +132,31 @@ def test_it_works_in_a_program_without_standard_streams(sample, closed):
 
     assert [name for name, _ in sample.take_log("used")] == ["fast"]
     assert sample.read_passport()["engines"]["talker"]["circuits"][0]["status"] == "noisy"
+
+
+def test_the_hybrid_of_the_winners_is_checked_timed_and_chosen(sample):
+    sample.install("mapper", map="0 10")
+    sample.install("folder", fold="0 20")
+    sample.install("middling", map="0 30", fold="0 30")
+    assert sample.auto() == "mapper+folder"
+    assert sample.measured() == ["folder", "folder", "mapper", "mapper", "middling"]
+
+    assert sample.auto() == sample.json("inspect", "auto")["chosen"] == "mapper+folder"
+    assert sample.auto(SAMPLE_WORKLOAD="map") == "mapper"
+    assert sample.tool("select", "fold", 2048, "host").stdout == "folder\n"
+    assert sample.measured() == []
+
+    sample.install("folder", fold="0 20", act="wrong-in-company")
+    assert sample.auto() == "middling"
+    assert sample.read_passport()["engines"]["mapper+folder"]["circuits"][0]["status"] == "wrong"
+
+
+def test_no_hybrid_is_tried_where_overrides_overlap_or_one_is_installed(sample):
+    sample.install("mapper", map="0 10", fold="0 90")
+    sample.install("folder", fold="0 20")
+    assert sample.auto() == "mapper"
+
+    sample.install("mapper", map="0 10")
+    sample.install_hybrid("pair", "mapper;folder")
+    assert sample.auto() == "pair"
+    assert set(sample.read_passport()["engines"]) == {"reference", "mapper", "folder", "pair"}

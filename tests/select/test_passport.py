@@ -13,7 +13,7 @@ import pytest
 @pytest.fixture
 def warm(sample):
     sample.install("fast", map="0 10")
-    sample.install("other", fold="0 50")
+    sample.install("other", map="0 100", fold="0 50")
     assert sample.auto() == "fast"
     assert sample.measured() == ["fast", "other"]
     return sample
@@ -219,7 +219,7 @@ def test_it_works_with_nowhere_to_save(sample, home):
 
 def test_many_cold_starts_measure_once_and_leave_one_file(sample):
     sample.install("fast", map="0 10")
-    sample.install("other", fold="0 50")
+    sample.install("other", map="0 100", fold="0 50")
     processes = [sample.start(sample.built / "sample-tool", "enable", "auto") for _ in range(8)]
 
     assert [process.communicate(timeout=300) for process in processes] == [("fast\n", "")] * 8

@@ -251,3 +251,34 @@ def test_a_helper_that_has_used_the_domain_already_says_so(sample):
         sample.built / "own-helper", "itself", OWN_EAGER="1"
     ).stdout.splitlines()
     assert careful.startswith("careful failed The code that defines the domain also uses it")
+
+
+def test_a_probe_of_one_class_keeps_the_others(sample):
+    sample.install("fast", **FAST)
+    sample.install("bad", act="wrong", **FASTEST)
+    sample.coheriq("probe")
+    before = sample.read_passport()["engines"]
+
+    report = sample.json("probe", "--quick", "--class", "map")
+    assert {row["class"] for row in report["rows"]} == {"map"}
+    after = sample.read_passport()["engines"]
+    rows = after["fast"]["circuits"][0]["rows"]
+    assert [row["size"] for row in rows if row["class"] == "map"] == [256, 16]
+    assert rows[2:] == before["fast"]["circuits"][0]["rows"][4:]
+    assert after["bad"]["circuits"] == before["bad"]["circuits"]
+
+    sample.take_log()
+    assert sample.auto() == "fast"
+    assert sample.measured() == []
+
+
+def test_auto_does_not_go_by_a_probe_of_some_classes(sample):
+    sample.install("bad", act="wrong", **FASTEST)
+    assert "best in these classes is “bad”" in sample.coheriq("probe", "--class", "map").stdout
+    assert sample.tool("select", "map", 2048, "host").stdout == "reference\n"
+    assert sample.auto(SAMPLE_HELPER="/nonexistent") == "reference"
+    assert sample.auto() == "reference"
+    assert sample.read_passport()["engines"]["bad"]["circuits"][0]["status"] == "wrong"
+
+    refusal = sample.coheriq("probe", "--class", "map,flod", status=1).stderr
+    assert "No class “flod” in domain “sample”. Classes: Did you mean “fold”?" in refusal

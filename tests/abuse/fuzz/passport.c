@@ -2,13 +2,14 @@
 
 /* The input is a passport. Its entries are given this machine's keys, so that they are believed. */
 
+#include "coheriq/select/coheriq-entry-json-private.h"
 #include "coheriq/select/coheriq-passport-private.h"
 #include "fuzz.h"
 
 #include <coheriq/coheriq.h>
 
-static CoheriqDomainRecord *
-get_domain (void)
+static void
+define_domain (void)
 {
   g_autoptr (CoheriqDomainBuilder) builder = coheriq_domain_builder_new ("fuzz", NULL, NULL, NULL);
 
@@ -18,8 +19,6 @@ get_domain (void)
       g_assert_true (coheriq_register_engine ("fuzz", "a", NULL, G_TYPE_NONE, NULL));
       g_assert_true (coheriq_register_engine ("fuzz", "b", NULL, G_TYPE_NONE, NULL));
     }
-
-  return coheriq_registry_lookup_domain ("fuzz");
 }
 
 static void
@@ -44,34 +43,34 @@ consult (CoheriqPassport *passport)
 int
 LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
 {
-  static const char *const engines[] = { "reference", "a", "b" };
-  g_autoptr (JsonObject) root = coheriq_json_parse ((const char *) data, size);
-  g_auto (CoheriqSearch) search = { .domain = get_domain () };
+  static const char *const engines[] = { "reference", "a", "b", "a+b" };
+  json_auto_t *root = json_loadb ((const char *) data, size, 0, NULL);
   g_autoptr (CoheriqStore) store = NULL;
   g_autoptr (CoheriqPassport) passport = NULL;
-  g_autoptr (JsonObject) reread = NULL;
-  g_autofree char *rewritten = NULL;
 
   if (root == NULL)
     return 0;
 
-  store = coheriq_store_open (&search);
+  define_domain ();
+  store = coheriq_store_open ("fuzz", NULL);
   for (gsize i = 0; i < G_N_ELEMENTS (engines); i++)
     {
-      JsonObject *entry =
-          coheriq_json_get_object (coheriq_json_get_object (root, "engines"), engines[i]);
+      g_autoptr (CoheriqEntry) entry = coheriq_entry_from_json (
+          engines[i], json_object_get (json_object_get (root, "engines"), engines[i]));
+      g_autoptr (CoheriqEntry) reread = NULL;
 
-      if (entry != NULL)
-        coheriq_store_set_entry (store, engines[i], entry);
+      if (entry == NULL)
+        continue;
+
+      /* Whatever was read survives a rewrite. */
+      coheriq_store_set_entry (store, entry);
+      reread = coheriq_store_get_entry (store, engines[i]);
+      g_assert_nonnull (reread);
+      g_assert_cmpuint (reread->targets->len, ==, entry->targets->len);
     }
 
   passport = coheriq_passport_new (store, TRUE);
   consult (passport);
-
-  /* Whatever was read survives a rewrite. */
-  rewritten = coheriq_json_to_text (root, TRUE);
-  reread = coheriq_json_parse (rewritten, strlen (rewritten));
-  g_assert_nonnull (reread);
 
   return 0;
 }

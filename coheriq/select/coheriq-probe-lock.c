@@ -2,7 +2,7 @@
 
 #include "config.h"
 
-#include "coheriq-turn-private.h"
+#include "coheriq-probe-lock-private.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,10 +11,10 @@
 #include <unistd.h>
 
 #define POLL_MICROSECONDS 20000
-/* A process that was suspended in its turn must not hold the others for ever. */
+/* A process that was suspended with the lock must not hold up the others for ever. */
 #define MAX_WAIT_MICROSECONDS (10 * G_TIME_SPAN_MINUTE)
 
-struct _CoheriqTurn
+struct _CoheriqProbeLock
 {
   char *path;
   int fd;
@@ -29,7 +29,7 @@ typedef enum
 
 /* Its holder removes the file, so a lock counts only if the file still has its name. */
 static Attempt
-try_lock (CoheriqTurn *self)
+try_lock (CoheriqProbeLock *self)
 {
   int fd = open (self->path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600);
   struct stat opened;
@@ -55,7 +55,7 @@ try_lock (CoheriqTurn *self)
 }
 
 static Attempt
-wait_in (CoheriqTurn *self, const char *folder, GCancellable *cancellable)
+wait_in (CoheriqProbeLock *self, const char *folder, GCancellable *cancellable)
 {
   g_autofree char *host = g_compute_checksum_for_string (G_CHECKSUM_SHA1, g_get_host_name (), -1);
   gint64 deadline = g_get_monotonic_time () + MAX_WAIT_MICROSECONDS;
@@ -71,12 +71,12 @@ wait_in (CoheriqTurn *self, const char *folder, GCancellable *cancellable)
   return attempt;
 }
 
-/* Waits for the turn. Where nothing can be locked it goes ahead, so it fails only if cancelled. */
-CoheriqTurn *
-coheriq_turn_take (const char *passport_path, GCancellable *cancellable, GError **error)
+/* Waits for the lock. Where nothing can be locked it goes ahead, so it fails only if cancelled. */
+CoheriqProbeLock *
+coheriq_probe_lock_acquire (const char *passport_path, GCancellable *cancellable, GError **error)
 {
   g_autofree char *folder = passport_path != NULL ? g_path_get_dirname (passport_path) : NULL;
-  g_autoptr (CoheriqTurn) self = g_new0 (CoheriqTurn, 1);
+  g_autoptr (CoheriqProbeLock) self = g_new0 (CoheriqProbeLock, 1);
 
   self->fd = -1;
   if (folder == NULL || g_mkdir_with_parents (folder, 0700) != 0 ||
@@ -87,7 +87,7 @@ coheriq_turn_take (const char *passport_path, GCancellable *cancellable, GError 
 }
 
 void
-coheriq_turn_end (CoheriqTurn *self)
+coheriq_probe_lock_release (CoheriqProbeLock *self)
 {
   if (self->fd >= 0)
     {

@@ -9,14 +9,14 @@ typedef struct
 {
   /* NULL for all that may be chosen automatically. */
   const char *const *engines;
+  /* NULL for all. */
+  const char *const *classes;
   CoheriqProbeFlags flags;
   /* An engine to measure again though its entry is current, with IF_NEEDED. */
   const char *suspect;
   GCancellable *cancellable;
   CoheriqProgressFunc progress;
   gpointer progress_data;
-} CoheriqProbeOptions;
+} CoheriqUpdate;
 
-gboolean coheriq_probe_update (CoheriqStore *store,
-                               const CoheriqProbeOptions *options,
-                               GError **error);
+gboolean coheriq_update_run (const CoheriqUpdate *self, CoheriqStore *store, GError **error);

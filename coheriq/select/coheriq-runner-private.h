@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include "coheriq-child-private.h"
+#include "coheriq-probe.h"
+#include "coheriq/core/coheriq-inventory-private.h"
+
+/* Starts helper processes one after another, and holds engines to one run of the reference. */
+typedef struct
+{
+  const CoheriqInventory *inventory;
+  CoheriqDepth depth;
+  gboolean may_tune;
+  /* A set of the classes to run; empty for all. */
+  GPtrArray *classes;
+  GCancellable *cancellable;
+  CoheriqProgressFunc progress;
+  gpointer progress_data;
+  /* For progress: how many engines there are, and how many are done. */
+  guint n_engines;
+  guint n_done;
+
+  /* The reference's outcome, once it has run. */
+  CoheriqOutcome *reference;
+
+  /*< private >*/
+  CoheriqChild child;
+  const char *request;
+  double fraction;
+} CoheriqRunner;
+
+void coheriq_runner_clear (CoheriqRunner *self);
+
+gboolean coheriq_runner_run_reference (CoheriqRunner *self, gboolean is_timed, GError **error);
+
+CoheriqOutcome *coheriq_runner_survey (CoheriqRunner *self, const char *request, GError **error);
+
+CoheriqOutcome *coheriq_runner_check (CoheriqRunner *self, const char *request, GError **error);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (CoheriqRunner, coheriq_runner_clear)

@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include "coheriq-protocol-private.h"
+#include "coheriq-workload.h"
+
+/* One workload at one size, in a helper process. */
+typedef struct
+{
+  CoheriqWorkload *workload;
+  guint64 size;
+  CoheriqPanel panel;
+  /* Whether it is the first size of its panel. */
+  gboolean is_first;
+} CoheriqStep;
+
+/* What the reference gave, step after step, and how much of that has been read. */
+typedef struct
+{
+  GMappedFile *file;
+  gsize offset;
+} CoheriqResults;
+
+void coheriq_step_run (const CoheriqStep *step,
+                       const CoheriqJob *job,
+                       CoheriqResults *results,
+                       CoheriqMeasurement *row);
