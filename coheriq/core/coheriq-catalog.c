@@ -137,6 +137,10 @@ check_bases (CoheriqCatalog *self, CoheriqEngineInfo *info, GHashTable *depths)
       CoheriqEngineInfo *base = g_hash_table_lookup (self->chosen, *name);
       guint base_depth = base != NULL ? check_bases (self, base, depths) : 0;
 
+      /* Every domain has that one, although it is not listed. */
+      if (base == NULL && g_str_equal (*name, COHERIQ_TRACE_ENGINE))
+        continue;
+
       blame_base (info, *name, base, base_depth);
       if (base_depth != VISITING)
         depth = MAX (depth, base_depth + 1);

@@ -17,3 +17,5 @@ void coheriq_plugin_files_scan (const char *domain, const char *domain_version, 
 GStrv coheriq_plugin_files_of_module (const char *folder, const char *module);
 
 char *coheriq_plugin_file_get_domain (const char *path);
+
+gboolean coheriq_plugin_file_is_for (const char *path, const char *domain);

@@ -269,16 +269,28 @@ coheriq_plugin_files_of_module (const char *folder, const char *module)
   return g_strv_builder_end (paths);
 }
 
-/* Returns the domain of a hosted plugin file: the one that it states, or else that of the domain's
- * folder in which it lies. It is NULL if no domain can have that folder. */
+/* Returns the domain that the plugin file at @path states, if it does. */
 char *
 coheriq_plugin_file_get_domain (const char *path)
 {
-  g_autofree char *stated = peek_key (path, "X-Coheriq-Domain");
-  g_autofree char *folder = g_path_get_dirname (path);
-  g_autofree char *folder_name = g_path_get_basename (folder);
+  return peek_key (path, "X-Coheriq-Domain");
+}
 
-  return stated != NULL ? g_steal_pointer (&stated) : coheriq_name_from_file_name (folder_name);
+/* Tells whether a hosted plugin file states @domain, or states none and lies where one of that
+ * domain's would: in its folder, or one level below. */
+gboolean
+coheriq_plugin_file_is_for (const char *path, const char *domain)
+{
+  g_autofree char *stated = coheriq_plugin_file_get_domain (path);
+  g_autofree char *file_name = coheriq_name_to_file_name (domain);
+  g_autofree char *ending = g_strconcat ("/", file_name, NULL);
+  g_autofree char *folder = g_path_get_dirname (path);
+  g_autofree char *above = g_path_get_dirname (folder);
+
+  if (stated != NULL)
+    return g_str_equal (stated, domain);
+
+  return g_str_has_suffix (folder, ending) || g_str_has_suffix (above, ending);
 }
 
 static void
@@ -287,12 +299,8 @@ scan_hosted_files (const char *domain, const char *domain_version, GPtrArray *in
   g_auto (GStrv) paths = coheriq_search_path_get_hosted_files ();
 
   for (gsize i = 0; paths[i] != NULL; i++)
-    {
-      g_autofree char *own_domain = coheriq_plugin_file_get_domain (paths[i]);
-
-      if (g_strcmp0 (own_domain, domain) == 0)
-        g_ptr_array_add (infos, coheriq_plugin_file_read (paths[i], domain, domain_version));
-    }
+    if (coheriq_plugin_file_is_for (paths[i], domain))
+      g_ptr_array_add (infos, coheriq_plugin_file_read (paths[i], domain, domain_version));
 }
 
 /* A host may search the same folders as we do. Of two entries for one file, of which one is among

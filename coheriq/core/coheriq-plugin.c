@@ -100,11 +100,25 @@ coheriq_extension_init (CoheriqExtension *self)
 {
 }
 
+/* Returns the domain of the plugin file at @path, or NULL if that cannot be told. */
+static char *
+find_domain (const char *path)
+{
+  char *stated = coheriq_plugin_file_get_domain (path);
+  g_auto (GStrv) known = stated == NULL ? coheriq_known_domains () : NULL;
+
+  for (gsize i = 0; known != NULL && known[i] != NULL; i++)
+    if (coheriq_plugin_file_is_for (path, known[i]))
+      return g_strdup (known[i]);
+
+  return stated;
+}
+
 /* A listing knows more than the file does: whether it is shadowed, or lacks a base. */
 static CoheriqEngineInfo *
 describe_file (const char *path)
 {
-  g_autofree char *domain = coheriq_plugin_file_get_domain (path);
+  g_autofree char *domain = find_domain (path);
   g_autoptr (GListModel) engines = domain != NULL ? coheriq_list_engines (domain, NULL) : NULL;
 
   for (guint i = 0; engines != NULL && i < g_list_model_get_n_items (engines); i++)
@@ -158,18 +172,24 @@ coheriq_plugin_offer (GTypeModule *module)
   g_autofree char *folder = NULL;
   g_autofree char *name = NULL;
   g_auto (GStrv) paths = NULL;
+  g_autofree char *path = NULL;
+  g_autofree char *domain = NULL;
 
   if (!coheriq_peas_is_a (module, "PeasObjectModule") || coheriq_module_is_ours (module))
     return FALSE;
 
-  /* A plugin that is embedded in the host has no folder, and Coheriq could not load it later. */
   g_object_get (module, "path", &folder, "module-name", &name, NULL);
   paths = folder != NULL ? host_files (folder, name) : NULL;
-  if (paths == NULL || paths[0] == NULL)
+  path = paths != NULL && paths[0] != NULL ? g_canonicalize_filename (paths[0], NULL) : NULL;
+  domain = path != NULL ? find_domain (path) : NULL;
+
+  /* It is embedded in the host, or its file does not say what it is, so it cannot be found later.
+   */
+  if (domain == NULL)
     return FALSE;
 
   coheriq_peas_register_factory (module, COHERIQ_TYPE_PLUGIN, create_extension,
-                                 g_canonicalize_filename (paths[0], NULL), g_free);
+                                 g_steal_pointer (&path), g_free);
   return TRUE;
 }
 

@@ -11,8 +11,8 @@ stub_register (GError **error)
 {
   g_set_error_literal (
       error, COHERIQ_ERROR, COHERIQ_ERROR_LOAD,
-      _ ("Its library is Coheriq’s stub, so its plugin file needs X-Coheriq-Engine, "
-         "and either X-Coheriq-Hybrid or X-Coheriq-Python-Module"));
+      _ ("A plugin whose library is Coheriq’s stub needs the keys X-Coheriq-Domain, "
+         "X-Coheriq-Engine, and X-Coheriq-Hybrid or X-Coheriq-Python-Module"));
   return FALSE;
 }
 

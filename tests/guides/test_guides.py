@@ -27,7 +27,8 @@ def run_console(block, folder, exports):
 
 
 @pytest.mark.parametrize(
-    "pages", ["README", "docs/guide-user", "docs/guide-domain docs/guide-engine"]
+    "pages",
+    ["README", "docs/guide-user", "docs/guide-embedding", "docs/guide-domain docs/guide-engine"],
 )
 def test_guides(source_dir, tmp_path, pages):
     text = "".join((source_dir / f"{name}.md").read_text() for name in pages.split())

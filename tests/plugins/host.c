@@ -190,6 +190,23 @@ print_trail (const char *unused)
 }
 
 static void
+verify (const char *engine)
+{
+  GError *error = NULL;
+  g_autoptr (GListModel) checks = coheriq_verify (domain, engine, NULL, NULL, NULL, &error);
+
+  check (error);
+  for (guint i = 0; i < g_list_model_get_n_items (checks); i++)
+    {
+      g_autoptr (GObject) measurement = g_list_model_get_item (checks, i);
+      g_autofree char *status = NULL;
+
+      g_object_get (measurement, "status", &status, NULL);
+      g_print ("%s\n", status);
+    }
+}
+
+static void
 run_child (const char *command)
 {
   GError *error = NULL;
@@ -221,6 +238,7 @@ take_step (const char *step)
     { "enable", enable },
     { "active", print_active },
     { "trail", print_trail },
+    { "verify", verify },
     { "run", run_child },
   };
   gsize length = strcspn (step, "=");
