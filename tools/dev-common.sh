@@ -74,3 +74,20 @@ test_tree() {
   "$tree/tools/bin/python3" "$root/tools/count-tests.py" "$tree/meson-logs/testlog.json"
   return "$status"
 }
+
+# Makes an environment of conda-forge's newest packages, and sets $conda_dir to its folder.
+need_conda() {
+  local requirements=$root/tools/conda-requirements.txt
+  conda_dir=$build_dir/conda
+  cmp -s "$requirements" "$conda_dir/requirements.txt" && return
+
+  if ! command -v micromamba > /dev/null; then
+    echo "This needs micromamba, which conda-forge has. Put it on PATH, and then try again." >&2
+    return 1
+  fi
+
+  rm -rf "$conda_dir" "$build_dir/conda-build"
+  micromamba create --yes --quiet --prefix "$conda_dir" --override-channels --channel conda-forge \
+    --file "$requirements" >&2
+  cp "$requirements" "$conda_dir/requirements.txt"
+}

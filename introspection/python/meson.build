@@ -48,7 +48,7 @@ python_metadata = [
   configure_file(input: 'METADATA.in', output: 'METADATA', configuration: {'VERSION': meson.project_version()}),
   configure_file(input: 'entry_points.txt.in', output: 'entry_points.txt', configuration: {'MODULE': 'pytest_coheriq'}),
 ]
-python_metadata_dir = 'coheriq-@0@.dist-info'.format(meson.project_version())
+python_metadata_dir = 'coheriq_gobject-@0@.dist-info'.format(meson.project_version())
 run_command('mkdir', '-p', python_build_dir / python_metadata_dir, check: true)
 run_command('ln', '-sf', '../METADATA', '../entry_points.txt', python_build_dir / python_metadata_dir, check: true)
 install_data(python_metadata, install_dir: python_site_dir / python_metadata_dir, install_tag: 'python-metadata')

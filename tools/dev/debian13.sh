@@ -34,5 +34,5 @@ git -C "$root" ls-files -z --cached --others --exclude-standard |
   tar -C "$root" --null --ignore-failed-read -T - -c | as_root tar -C "$system/src" -x
 
 inside ./dev test "$@"
-inside readelf --dynamic _build/coheriq/libcoheriq-1.so | grep 'NEEDED.*libpeas-2' ||
-  { echo "The build did not pick libpeas-2." >&2 && exit 1; }
+inside readelf --dynamic _build/tests/plugins/host | grep 'NEEDED.*libpeas-2' ||
+  { echo "The tests’ host did not link libpeas-2." >&2 && exit 1; }

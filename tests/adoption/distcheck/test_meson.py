@@ -62,6 +62,19 @@ def test_a_c_program_runs_on_each_engine(installed, user_dir):
         assert installed("./sum", COHERIQ_KERNELS_ENGINE=engine) == f"{engine} 6\n"
 
 
+def test_the_engines_load_in_a_hosts_peas_engine(installed, source_dir):
+    peas = 2 if installed.attempt("pkg-config", "libpeas-2").returncode == 0 else 1
+    packages = ("coheriq-1", "libpeas-2" if peas == 2 else "libpeas-1.0")
+    flags = shlex.split(installed("pkg-config", "--cflags", "--libs", *packages))
+    plugins = source_dir / "tests/plugins"
+    sources = (plugins / "host.c", plugins / "toy/toy.c", f"-I{plugins}/toy")
+    installed("cc", "-D_GNU_SOURCE", f"-DPEAS_API={peas}", *sources, "-o", "host", *flags)
+
+    folder = installed.prefix / "lib/coheriq-1/engines/kernels"
+    extensions = installed("./host", "after", "kernels", folder).split()[1::2]
+    assert set(extensions) == {path.stem for path in folder.glob("*.plugin")} >= {"cpu", "simd"}
+
+
 def test_a_python_program_runs(installed, interpreter, user_dir):
     assert installed(interpreter, user_dir / "sum.py", COHERIQ_KERNELS_ENGINE="cpu") == "cpu 6\n"
 
@@ -132,16 +145,13 @@ def hide_optional_dependencies(shell, interpreter):
     tools.mkdir()
     packages.mkdir()
 
-    peas = (
-        "libpeas-2" if shell.attempt("pkg-config", "libpeas-2").returncode == 0 else "libpeas-1.0"
-    )
-    wanted = ["gio-2.0", "gmodule-no-export-2.0", "json-glib-1.0", peas]
+    wanted = ["gio-2.0", "gmodule-no-export-2.0", "jansson"]
     for name in wanted:
         shutil.copy(shell("pkg-config", "--path", name).strip(), packages)
         needs = shell("pkg-config", "--print-requires", "--print-requires-private", name)
         wanted += set(re.findall(r"(?m)^\S+", needs)) - set(wanted)
 
-    names = "ar as cc glib-compile-resources ld ln meson mkdir ninja nm pkg-config readelf rm sh"
+    names = "ar as cc cp glib-compile-resources ld ln meson mkdir ninja nm pkg-config readelf rm sh"
     for name in names.split():
         (tools / name).symlink_to(shutil.which(name, path="/usr/bin:/bin"))
 
@@ -161,7 +171,8 @@ def test_with_every_optional_dependency_missing(new_user, repository, interprete
     shell("meson", "install", "-C", "build")
     use_prefix(shell, prefix)
 
-    assert list(prefix.rglob("*.typelib")) + list(prefix.rglob("*.py")) == []
+    assert list(prefix.rglob("*.typelib")) + list(prefix.rglob("gi")) == []
     assert list_engines(shell) & {"blas", "fftw", "cpu", "vulkan", "mpi"} == set()
     build_sum(shell, user_dir)
     assert shell("./sum") == "reference 6\n"
+    assert shell(bare, "-c", "import coheriq; print(*coheriq.known_domains())") == "kernels\n"

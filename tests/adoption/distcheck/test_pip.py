@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
-"""Installing with pip, into a virtual environment that sees the system's PyGObject."""
+"""Building with pip, in an ordinary virtual environment and in one that sees PyGObject."""
 
 import json
 
@@ -9,14 +9,17 @@ import pytest
 @pytest.fixture(scope="module", params=["git", "wheel"])
 def venv(request, new_user, repository, interpreter):
     shell = new_user()
-    shell(interpreter, "-m", "venv", "--system-site-packages", "venv")
+    sees_system = ["--system-site-packages"] if request.param == "wheel" else []
+    shell(interpreter, "-m", "venv", *sees_system, "venv")
     shell.prepend("PATH", shell.folder / "venv/bin")
 
     if request.param == "git":
-        shell("pip", "install", f"git+{repository.as_uri()}")
+        shell("pip", "install", f"git+{repository.as_uri()}", "numpy", "pytest")
+        assert shell.attempt("python", "-c", "import gi").returncode == 1
     else:
         shell("pip", "wheel", "--no-deps", "--wheel-dir=wheels", repository)
-        shell("pip", "install", "--no-index", *shell.folder.glob("wheels/coheriq-*.whl"))
+        shell("pip", "install", "--no-index", *shell.folder.glob("wheels/coheriq_gobject-*.whl"))
+    shell.has_pygobject = bool(sees_system)
 
     # A library, an engine for it, and one for the kernels, each installed by pip too.
     new = ("coheriq", "new", "--language", "python")
@@ -29,7 +32,7 @@ def venv(request, new_user, repository, interpreter):
 
 
 def test_the_bundled_engines_and_one_from_pip_run(venv, user_dir):
-    for engine in ("reference", "cpu", "vulkan", "mine+cpu"):
+    for engine in ("reference", "cpu", "vulkan", "mine+cpu" if venv.has_pygobject else "simd"):
         assert venv("python", user_dir / "sum.py", COHERIQ_KERNELS_ENGINE=engine) == f"{engine} 6\n"
 
 
@@ -46,9 +49,11 @@ def test_probing_chooses_it(venv):
 
 
 def test_probing_the_kernels(venv):
-    report = json.loads(venv("coheriq", "probe", "--quick", "--json", "kernels", "simd", "mine"))
+    # An engine of a typed domain needs PyGObject.
+    engines = ["simd", "mine"] if venv.has_pygobject else ["simd"]
+    report = json.loads(venv("coheriq", "probe", "--quick", "--json", "kernels", *engines))
     statuses = {(row["engine"], row["status"]) for row in report["rows"]}
-    assert statuses >= {("simd", "ok"), ("mine", "ok")}
+    assert statuses >= {(engine, "ok") for engine in engines}
 
 
 def test_pytest_finds_the_plugin(venv):
