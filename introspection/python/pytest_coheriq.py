@@ -22,6 +22,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def _enable(domain: str, engine: str, *, is_last_try: bool) -> None:
+    from coheriq._activation import enable_known
     from coheriq._lookup import import_domain
 
     import coheriq
@@ -29,7 +30,7 @@ def _enable(domain: str, engine: str, *, is_last_try: bool) -> None:
     try:
         if is_last_try:
             import_domain(domain)
-        coheriq.enable_engine(domain, engine)
+        enable_known(domain, engine)
     except (Exception, SystemExit) as error:
         # A conftest.py or a test module may yet define what is missing.
         if is_last_try:
@@ -96,8 +97,9 @@ def pytest_collection_modifyitems(config: pytest.Config) -> None:
 
 
 def _runs_on(domain: str, engine: str) -> bool:
-    import coheriq
     from coheriq._core import native
+
+    import coheriq
 
     if coheriq.active_engine(domain) is None:
         variable = _variable_of(domain)

@@ -1,5 +1,6 @@
 python_options = test_options + {'suite': 'python'}
 python_tests = []
+slow_python_tests = []
 
 if 'hello' in built_examples
   python_tests += 'absence'
@@ -7,6 +8,21 @@ endif
 
 if have_python and not is_sanitized
   python_tests += ['imports', 'domains', 'functions', 'classes', 'discovery', 'tools', 'selection', 'kernels']
+  python_tests += ['signatures', 'declining', 'results', 'stand_in']
+  slow_python_tests += 'pickling'
+
+  if have_introspection
+    python_tests += 'interrupt'
+  endif
+
+  if 'simd' in built_engines
+    slow_python_tests += 'threadpool'
+  endif
+
+  # Numba lags behind the newest Python and NumPy.
+  if run_command(python, '-c', 'import importlib.util as u, sys; sys.exit(not u.find_spec("numba"))', check: false).returncode() == 0
+    slow_python_tests += 'numba'
+  endif
 
   if have_introspection and peas_dep.found() and 'hello' in built_examples
     python_tests += ['subclasses', 'hosts', 'examples']
@@ -27,6 +43,7 @@ endif
 python_env = test_env
 python_env.set('BUILT_ENGINES', ' '.join(built_engines))
 
-foreach name : python_tests
-  test(name, python, args: [pytest_args, files(f'test_@name@.py')], env: python_env, kwargs: python_options)
+foreach name : python_tests + slow_python_tests
+  suites = name in slow_python_tests ? ['python', 'slow'] : ['python']
+  test(name, python, args: [pytest_args, files(f'test_@name@.py')], env: python_env, kwargs: python_options + {'suite': suites})
 endforeach

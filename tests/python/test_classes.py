@@ -60,6 +60,10 @@ def module(importable, name):
     return importlib.import_module(name)
 
 
+# Some of these overrides leave parameters out.
+pytestmark = pytest.mark.filterwarnings("ignore::coheriq.CoheriqWarning")
+
+
 def enable(module, **overrides):
     engine = AccelerationEngine(module, "fast")
     for candidate, implementation in overrides.items():

@@ -1,6 +1,9 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """The contract, as Python sees it."""
 
+import functools
+import importlib
+import pickle
 import threading
 import time
 import types
@@ -15,7 +18,7 @@ def layer(domain, name, bases=None, overrides=("first",)):
     engine = AccelerationEngine(domain, name, bases)
     for candidate in overrides:
         following = engine.next_implementation(candidate)
-        engine.override(candidate)(lambda following=following: [name, *following()])
+        engine.override(candidate)(functools.partial(lambda call: [name, *call()], following))
     engine.materialize()
     return engine
 
@@ -58,6 +61,71 @@ def test_wrong_types(library):
             attempt()
 
 
+def test_a_wrong_type_is_also_the_error_that_qiskits_package_raises(library):
+    engine = AccelerationEngine(library, "e")
+    for error, attempt in [
+        (coheriq.CoheriqDomainError, lambda: AccelerationDomain(3)),
+        (coheriq.CoheriqDomainError, lambda: library.acceleration_candidate(name=3)(len)),
+        (coheriq.CoheriqDomainError, lambda: coheriq.enable_engine(3, "e")),
+        (coheriq.CoheriqEngineError, lambda: coheriq.enable_engine(library, 3)),
+        (coheriq.CoheriqEngineError, lambda: AccelerationEngine(3, "f")),
+        (coheriq.CoheriqEngineError, lambda: AccelerationEngine(library, 3)),
+        (coheriq.CoheriqEngineError, lambda: AccelerationEngine(library, "f", [3])),
+        (coheriq.CoheriqEngineError, lambda: engine.override(name=3)(len)),
+    ]:
+        with pytest.raises(error) as caught:
+            attempt()
+        assert isinstance(pickle.loads(pickle.dumps(caught.value)), coheriq.CoheriqTypeError)
+
+    assert coheriq.CoheriqDomainWarning.__mro__[1:3] == (coheriq.CoheriqWarning, UserWarning)
+
+
+def test_the_active_implementation(name):
+    domain = AccelerationDomain(name)
+
+    @domain.acceleration_candidate
+    class Kept:
+        @domain.acceleration_candidate
+        def method(self):
+            return self
+
+    Replaced = domain.acceleration_candidate(type("Replaced", (), {}))
+    function = domain.acceleration_candidate(len)
+    domain.materialize()
+    engine = AccelerationEngine(domain, "e")
+    engine.override(dict, name="Replaced")
+    engine.override(max, name="len")
+    engine.materialize()
+    coheriq.enable_engine(domain, engine)
+
+    following, kept = engine.next_implementation("len"), Kept()
+    found = [coheriq.get_active_impl(marked) for marked in (Kept, Replaced, function, following)]
+    assert found == [Kept, dict, max, len]
+    assert coheriq.get_active_impl(kept.method) == types.MethodType(Kept.method.__wrapped__, kept)
+    for other in (len, type("Subclass", (Kept,), {}), kept, None):
+        with pytest.raises(coheriq.CoheriqTypeError, match="not a candidate"):
+            coheriq.get_active_impl(other)
+
+
+def test_asking_for_the_active_implementation_settles_the_domain(library):
+    assert coheriq.get_active_impl(library.first) is library.first.__wrapped__
+    assert coheriq.active_engine(library) == "reference"
+
+
+def test_enabling_imports_the_domains_module(importable, name):
+    code = f"import coheriq; coheriq.AccelerationDomain({name!r}).materialize()"
+    importable.write(f"{name}.py", code)
+    coheriq.enable_engine(name, "reference")
+    assert coheriq.active_engine(name) == "reference"
+
+    importable.write(f"{name}_broken.py", "import absent")
+    importlib.invalidate_caches()
+    with pytest.raises(coheriq.CoheriqDomainNotFoundError, match="No module named 'absent'"):
+        coheriq.enable_engine(f"{name}_broken", "reference")
+    with pytest.raises(coheriq.CoheriqDomainNotFoundError, match="No domain “antigravity”"):
+        coheriq.enable_engine("antigravity", "reference")
+
+
 def test_a_domain_is_built_and_then_materialized(name):
     domain = AccelerationDomain(name)
     marked = domain.acceleration_candidate("f")(lambda: 1)
@@ -79,6 +147,7 @@ def test_a_domain_is_built_and_then_materialized(name):
     assert name in coheriq.known_domains()
 
 
+@pytest.mark.filterwarnings("ignore::coheriq.CoheriqWarning")
 def test_an_engine_is_built_and_then_materialized(library):
     engine = AccelerationEngine(library.name, "é.x-1")
     assert engine.override(len, name="first") is len

@@ -51,7 +51,7 @@ ENGINE = """
     from coheriq import AccelerationEngine
     import {name}
     engine = AccelerationEngine({name}, "fast")
-    engine.override("scale")(lambda x: {result!r})
+    engine.override("scale")(lambda x, by=2, *, offset=0: {result!r})
     engine.materialize()
 """
 

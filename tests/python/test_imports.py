@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """What the package imports, what it does without, and what it says when something is missing."""
 
+import ast
+import graphlib
 import importlib.util
 import pathlib
 import shutil
@@ -30,6 +32,24 @@ ENGINE = """
     engine.on_check(lambda: None)
     engine.materialize()
 """
+
+
+def imports_of(path, modules):
+    """Those inside functions count too."""
+    for node in ast.walk(ast.parse(path.read_text())):
+        if isinstance(node, ast.ImportFrom) and node.level == 1:
+            names = [node.module] if node.module else [alias.name for alias in node.names]
+            yield from (name if name in modules else "__init__" for name in names)
+        elif isinstance(node, ast.ImportFrom | ast.Import):
+            names = [getattr(node, "module", None) or alias.name for alias in node.names]
+            assert "coheriq" not in [name.partition(".")[0] for name in names], path
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    modules = {path.name.partition(".")[0] for path in PACKAGE.iterdir()}
+    graph = {path.stem: set(imports_of(path, modules)) for path in PACKAGE.glob("*.py")}
+    assert "_core" in graph["_errors"]
+    graphlib.TopologicalSorter(graph).prepare()
 
 
 def test_plain_python_needs_no_pygobject(sandbox):

@@ -80,9 +80,32 @@ def test_auto_in_a_single_script(sandbox):
     assert sandbox.python(script).lines == ["fast"]
 
 
+@pytest.mark.parametrize("use", ["coheriq.enable_engine(mylib, 'auto')", "mylib.squares([1])"])
+def test_ctrl_c_stops_a_cold_auto(sandbox, use):
+    # The helper's problem is never ready, so only the signal can end the program.
+    stuck = "os.kill(int(os.environ['PROGRAM']), signal.SIGINT); time.sleep(600)"
+    library = LIBRARY.replace("import time", "import os, signal, time")
+    sandbox.write("mylib.py", library.replace('print("noise")', stuck))
+    add_engine(sandbox, "fast", RIGHT)
+    program = f"""
+        import os, signal, coheriq, mylib
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        os.environ["PROGRAM"] = str(os.getpid())
+        try:
+            {use}
+        except KeyboardInterrupt:
+            print(coheriq.active_engine(mylib))
+        coheriq.enable_engine(mylib, "fast")
+        print(*mylib.squares([3]))
+    """
+    assert sandbox.python(program, MYLIB_ENGINE="auto").lines == ["None", "9"]
+
+
 def test_bad_workloads(library):
     for sizes, options in [([], {}), ([-1], {}), ([1], {"tolerance": float("nan")})]:
         with pytest.raises(coheriq.CoheriqDomainError):
             library.workload("map", sizes, **options)
     with pytest.raises(coheriq.CoheriqTypeError):
         library.workload("map", 10)
+    with pytest.raises(coheriq.CoheriqTypeError):
+        library.workload("map", [1], compare=True)

@@ -61,6 +61,22 @@ def test_super_follows_the_lineage_and_each_engine_has_its_own_state(sandbox):
     assert run(sandbox, program).lines == ["HELLO, X base < ^ 30"]
 
 
+def test_a_method_declines(sandbox):
+    program = """
+        @coheriq.register_engine("hello", "picky", ["loud"])
+        class Picky(Hello.Domain):
+            def do_greet(self, name):
+                if name != "x":
+                    raise coheriq.Decline("knows only x")
+                return "Hi"
+
+        print(Hello.greet("x"), Hello.greet("y"))
+    """
+    assert run(sandbox, program, HELLO_ENGINE="picky").lines == ["Hi HELLO, Y"]
+    done = run(sandbox, program, status=1, HELLO_ENGINE="picky", COHERIQ_STRICT=1)
+    assert "COHERIQ_STRICT forbids: knows only x" in done.stderr
+
+
 def test_super_passes_an_attribute_that_has_a_candidates_name(sandbox):
     program = """
         @coheriq.register_engine("hello", "base")

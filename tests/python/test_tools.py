@@ -49,6 +49,18 @@ def test_the_command_imports_the_domain_by_its_name(sandbox):
     assert sandbox.command("run", "mylib=fast", "--", *program).lines[-1] == "fast"
 
 
+def test_a_list_has_every_domain_with_entry_points_and_imports_none(sandbox):
+    install(sandbox, "other.name")
+    sandbox.entry_point("mylib", "quick", "mylib_quick", "raise SystemExit")
+    done = sandbox.command("list", "--json")
+    engines = {
+        domain["name"]: [(engine["name"], engine["status"]) for engine in domain["engines"][1:]]
+        for domain in json.loads(done.stdout)["domains"]
+    }
+    assert engines["other.name"] == [("derived", "ok"), ("fast", "ok")]
+    assert (engines["mylib"], done.stderr) == ([("quick", "ok")], "")
+
+
 def test_the_command_imports_what_it_is_told_to(sandbox):
     install(sandbox, "other.name")
     assert "No domain" in sandbox.command("list", "other.name", status=1).stderr

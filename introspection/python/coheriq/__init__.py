@@ -6,10 +6,19 @@ A library marks candidates with an `AccelerationDomain`, someone else replaces t
 domains and engines written in other languages take part too.
 """
 
+# Importing typing would nearly double the time of this import. So the modules that are loaded here
+# have a TYPE_CHECKING of their own, and the others are imported where they are needed.
+
 import sys
 
-from . import _imports, _source
-from ._activation import active_engine, available_engines, enable_engine, known_domains
+from . import _imports, _pickling, _source
+from ._activation import (
+    active_engine,
+    available_engines,
+    enable_engine,
+    get_active_impl,
+    known_domains,
+)
 from ._core import REFERENCE
 from ._domain import AccelerationDomain
 from ._engine import AccelerationEngine
@@ -17,6 +26,7 @@ from ._engine_class import register_engine
 from ._errors import (
     CoheriqDomainError,
     CoheriqDomainNotFoundError,
+    CoheriqDomainWarning,
     CoheriqEngineError,
     CoheriqEngineInheritanceError,
     CoheriqEngineNotFoundError,
@@ -24,8 +34,10 @@ from ._errors import (
     CoheriqLibraryError,
     CoheriqTypeError,
     CoheriqUserError,
+    CoheriqWarning,
 )
 from ._installation import VERSION
+from ._native import Decline
 
 __version__ = VERSION
 
@@ -35,6 +47,7 @@ __all__ = [
     "AccelerationEngine",
     "CoheriqDomainError",
     "CoheriqDomainNotFoundError",
+    "CoheriqDomainWarning",
     "CoheriqEngineError",
     "CoheriqEngineInheritanceError",
     "CoheriqEngineNotFoundError",
@@ -42,9 +55,12 @@ __all__ = [
     "CoheriqLibraryError",
     "CoheriqTypeError",
     "CoheriqUserError",
+    "CoheriqWarning",
+    "Decline",
     "active_engine",
     "available_engines",
     "enable_engine",
+    "get_active_impl",
     "known_domains",
     "register_engine",
 ]
@@ -61,3 +77,4 @@ def _meet_pygobject(gi: object) -> None:
 
 _source.install()
 _imports.when_imported("gi", _meet_pygobject)
+_imports.when_imported("dill", _pickling.teach_dill)

@@ -9,8 +9,9 @@ import os
 import signal
 import sys
 
-from . import _command
+from . import _command, _source
 from ._core import _
+from ._domain import domains, publish_signatures
 from ._lookup import import_domain, split_choice
 
 EXIT_USAGE = 2
@@ -24,6 +25,16 @@ def _named_domains(arguments: list[str]) -> list[str]:
     if arguments[:1] == ["new"] and "engine" in words:
         return words[words.index("engine") + 1 :][:1]
     return words[:1] if arguments[:1] in (["list"], ["inspect"], ["verify"], ["probe"]) else []
+
+
+def _describe_domains(names: list[str]) -> None:
+    """Imports the modules of declared candidates, for their signatures."""
+    for name in names:
+        for candidate in domains[name].candidates.values() if name in domains else ():
+            # The engine may be there just because the reference's dependencies are not.
+            with contextlib.suppress(Exception):
+                candidate.load_reference()
+    publish_signatures()
 
 
 def main(arguments: list[str]) -> int:
@@ -51,6 +62,10 @@ def main(arguments: list[str]) -> int:
             message = _("Cannot import {}: {}: {}").format(name, type(error).__name__, error)
             print("coheriq:", message, file=sys.stderr)
             return 1
+
+        if arguments[:1] in (["inspect"], ["new"]):
+            _describe_domains(_named_domains(arguments))
+        _source.source.lists_domains = arguments[:1] == ["list"] and not _named_domains(arguments)
 
         # As in the C program, and for the one that `run` starts.
         for number in (signal.SIGINT, signal.SIGPIPE, signal.SIGXFSZ):

@@ -1,8 +1,6 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """Loads libcoheriq, through the extension module."""
 
-from typing import Final
-
 from . import _glib
 
 __all__ = ["REFERENCE", "_", "native"]
@@ -11,7 +9,7 @@ _glib.load()
 
 from . import _native as native  # noqa: E402
 
-REFERENCE: Final = "reference"
+REFERENCE = "reference"
 """The name of a domain's own implementation."""
 
 _ = native.translate

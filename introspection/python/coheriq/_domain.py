@@ -1,18 +1,22 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """Domains that are defined in Python."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable
-from typing import Any, TypeVar, overload
 
 from . import _helper
 from ._candidate import Candidate, decorate
 from ._core import _, native
-from ._errors import CoheriqDomainError, CoheriqTypeError, check_text
+from ._errors import CoheriqDomainError, DomainTypeError, check_text, printable
 from ._origin import Origin
-from ._workload import Prepare, Workload, list_sizes
 
-Definition = TypeVar("Definition", bound=Callable[..., Any])
-Preparer = TypeVar("Preparer", bound=Prepare)
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, TypeVar, overload
+
+    Definition = TypeVar("Definition", bound=Callable[..., Any])
+    Preparer = TypeVar("Preparer", bound=Callable[[int, int], Callable[[], object]])
 
 
 class DomainState:
@@ -23,13 +27,33 @@ class DomainState:
         self.origin = Origin()
         self.materialized_by: Origin | None = None
         self.candidates: dict[str, Candidate] = {}
-        self.workloads: dict[tuple[str, str], tuple[Workload, Origin]] = {}
+        # By class and name, the arguments of each Workload.
+        self.workloads: dict[tuple[str, str], tuple[tuple[Any, ...], Origin]] = {}
 
-    def list_workloads(self) -> list[Workload]:
-        return [workload for workload, _origin in self.workloads.values()]
+    def list_workloads(self) -> list[Any]:
+        from ._workload import Workload
+
+        candidates = self.candidates.values()
+        return [Workload(candidates, *arguments) for arguments, _origin in self.workloads.values()]
 
 
 domains: dict[str, DomainState] = {}
+
+
+def publish_signatures() -> None:
+    """Tells the core the candidates' signatures, which take too long to get in every program."""
+    for state in list(domains.values()):
+        for candidate in state.candidates.values():
+            candidate.describe(with_signature=True)
+
+
+def _list_sizes(sizes: Iterable[int], argument: str) -> list[int]:
+    values = list(sizes) if isinstance(sizes, Iterable) else None
+    if values is None or not all(hasattr(size, "__index__") for size in values):
+        raise DomainTypeError(_("“{}” must be a list of integers").format(argument))
+    if not all(0 <= size < 2**63 for size in values):
+        raise CoheriqDomainError(_("Each of “{}” must be from 0 to 2⁶³ − 1").format(argument))
+    return [int(size) for size in values]
 
 
 class AccelerationDomain:
@@ -63,15 +87,17 @@ class AccelerationDomain:
         """The domain's name."""
         return self._name
 
-    @overload
-    def acceleration_candidate(
-        self, target: Definition, /, *, name: str | None = None
-    ) -> Definition: ...
+    if TYPE_CHECKING:
 
-    @overload
-    def acceleration_candidate(
-        self, target: str | None = None, /, *, name: str | None = None
-    ) -> Callable[[Definition], Definition]: ...
+        @overload
+        def acceleration_candidate(
+            self, target: Definition, /, *, name: str | None = None
+        ) -> Definition: ...
+
+        @overload
+        def acceleration_candidate(
+            self, target: str | None = None, /, *, name: str | None = None
+        ) -> Callable[[Definition], Definition]: ...
 
     def acceleration_candidate(self, target: object = None, /, *, name: str | None = None) -> Any:
         """Marks a function or a class as a candidate, under its own name or the given one.
@@ -93,13 +119,13 @@ class AccelerationDomain:
         if known is not None or self._state.materialized_by is not None:
             self._state.builder.add_candidate(name)
 
-        candidate = Candidate(self._name, name)
+        candidate = Candidate(self._state.builder, self._name, name)
         marked = candidate.define(reference)
         self._add(candidate)
         return marked
 
     def _add(self, candidate: Candidate) -> None:
-        self._state.builder.add_candidate(candidate.name)
+        candidate.register()
         self._state.candidates[candidate.name] = candidate
 
     def declare_candidate(self, name: str, module: str) -> Callable[..., Any]:
@@ -118,7 +144,7 @@ class AccelerationDomain:
         origin = Origin()
         candidate = self._state.candidates.get(name)
         if candidate is None or not origin.reruns(candidate.declared_by):
-            candidate = Candidate(self._name, name, module)
+            candidate = Candidate(self._state.builder, self._name, name, module)
             self._add(candidate)
 
         candidate.declared_by = origin
@@ -133,32 +159,38 @@ class AccelerationDomain:
         check_sizes: Iterable[int] = (),
         tolerance: float = 1e-9,
         candidate: str | None = None,
+        compare: Callable[[Any, Any], object] | None = None,
     ) -> Callable[[Preparer], Preparer]:
         """Returns a decorator that supplies a problem by which engines are checked and timed.
 
         The decorated function takes a size and a seed, makes the problem, and returns a function
-        that solves it through the library's public API. Only that one is timed. Its result is
-        numbers, in any nesting of sequences and arrays.
+        that solves it through the library's public API. Only that one is timed. Its result, or
+        the exception that the library raises, is compared with the reference's, and so are the
+        candidates' arguments afterwards.
 
         Args:
             kernel_class: the kind of work that the problem stands for; any name.
             sizes: those that every probe times. "auto" judges by the first.
             full_sizes: further ones that a full probe times.
             check_sizes: awkward ones, at which results are only checked.
-            tolerance: how far a number may be from the reference's, as a fraction of the largest
-                magnitude in the reference's result.
-            candidate: the one that does the work, whose owner is recorded as having answered.
+            tolerance: how far a float may be from the reference's, as a fraction of the largest
+                magnitude in its list or array.
+            candidate: the one that does the work, for the record of who answered.
+            compare: where many answers are right, a function that takes the reference's result and
+                an engine's. Returning False, or raising as `assert` does, is a miss.
         """
         check_text(kernel_class, "kernel_class", CoheriqDomainError)
         if candidate is not None:
             check_text(candidate, "candidate", CoheriqDomainError)
         if not isinstance(tolerance, int | float):
-            raise CoheriqTypeError(_("The tolerance must be a number"))
+            raise DomainTypeError(_("The tolerance must be a number"))
+        if compare is not None and not callable(compare):
+            raise DomainTypeError(_("{!r} is not a function").format(compare))
 
         panels = (
-            list_sizes(sizes, "sizes"),
-            list_sizes(full_sizes, "full_sizes"),
-            list_sizes(check_sizes, "check_sizes"),
+            _list_sizes(sizes, "sizes"),
+            _list_sizes(full_sizes, "full_sizes"),
+            _list_sizes(check_sizes, "check_sizes"),
         )
         if not kernel_class or not any(panels) or not 0 <= tolerance < float("inf"):
             raise CoheriqDomainError(
@@ -174,8 +206,9 @@ class AccelerationDomain:
                     _("Class “{}” already has a workload called “{}”").format(kernel_class, name)
                 )
 
-            workload = Workload(prepare, (kernel_class, name, candidate, tolerance, *panels))
-            state.workloads[kernel_class, name] = (workload, origin)
+            description = (kernel_class, printable(name), candidate, *panels)
+            arguments = (prepare, compare, float(tolerance), description)
+            state.workloads[kernel_class, name] = (arguments, origin)
             native.set_workloads(self._name, state.list_workloads)
             _helper.require_module(self._name, origin.module)
             return prepare
@@ -188,6 +221,8 @@ class AccelerationDomain:
         if not origin.reruns(self._state.materialized_by):
             for candidate in self._state.candidates.values():
                 candidate.is_usable = True
+                candidate.describe(with_signature=False)
+            native.claim_domain(self._name)
             self._state.builder.materialize()
         self._state.materialized_by = origin
         if origin.module != "__main__":

@@ -1,18 +1,27 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """Engines that are made of Python functions and classes."""
 
-from collections.abc import Callable, Iterable
-from typing import Any, overload
+from __future__ import annotations
+
+import warnings
 
 from ._candidate import Candidate, decorate
 from ._core import _, native
-from ._domain import Definition, domains
-from ._errors import CoheriqEngineError, CoheriqTypeError, check_text
+from ._domain import domains
+from ._errors import CoheriqEngineError, CoheriqWarning, EngineTypeError, check_text, printable
 from ._helper import note_engine
-from ._names import DomainLike, base_names, domain_name
+from ._names import base_names, domain_name
 from ._origin import Origin
 
-_engines: dict[tuple[str, str], "AccelerationEngine"] = {}
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+    from typing import Any, overload
+
+    from ._domain import Definition
+    from ._names import DomainLike
+
+_engines: dict[tuple[str, str], AccelerationEngine] = {}
 
 
 def start_engine(
@@ -52,7 +61,7 @@ class AccelerationEngine:
         self,
         domain: DomainLike,
         name: str,
-        bases: "Iterable[str | AccelerationEngine | type] | None" = None,
+        bases: Iterable[str | AccelerationEngine | type] | None = None,
         *,
         domain_version: str | None = None,
         auto: bool = True,
@@ -113,13 +122,15 @@ class AccelerationEngine:
             )
         return domains[self._domain].candidates
 
-    @overload
-    def override(self, target: Definition, /, *, name: str | None = None) -> Definition: ...
+    if TYPE_CHECKING:
 
-    @overload
-    def override(
-        self, target: str | None = None, /, *, name: str | None = None
-    ) -> Callable[[Definition], Definition]: ...
+        @overload
+        def override(self, target: Definition, /, *, name: str | None = None) -> Definition: ...
+
+        @overload
+        def override(
+            self, target: str | None = None, /, *, name: str | None = None
+        ) -> Callable[[Definition], Definition]: ...
 
     def override(self, target: object = None, /, *, name: str | None = None) -> Any:
         """Makes a function or a class replace the candidate of its own name, or of the given one.
@@ -166,7 +177,7 @@ class AccelerationEngine:
 
     def _set_hook(self, stage: int, function: Definition) -> Definition:
         if not callable(function):
-            raise CoheriqTypeError(_("{!r} is not a function").format(function))
+            raise EngineTypeError(_("{!r} is not a function").format(function))
 
         origin = Origin()
         if stage in self._hooks:
@@ -180,10 +191,32 @@ class AccelerationEngine:
         self._hooks[stage] = (function, origin)
         return function
 
+    def _find_drift(self) -> list[str]:
+        from ._signatures import find_differences
+
+        messages = []
+        for name, (override, _origin) in self._overrides.items():
+            # A declared candidate's module is not imported just for this.
+            reference = self._candidates()[name].reference
+            if reference is not None and (differences := find_differences(reference, override)):
+                message = _("In engine “{}”, the override of “{}” differs from the candidate: {}")
+                messages.append(printable(message.format(self._name, name, "; ".join(differences))))
+        return messages
+
     def materialize(self) -> None:
-        """Ends the overriding, loads the bases, and makes the engine available to enable."""
+        """Ends the overriding, loads the bases, and makes the engine available to enable.
+
+        An override whose parameters, defaults or `async` differ from its candidate's draws a
+        `CoheriqWarning`.
+        """
         origin = Origin()
+        drift = self._find_drift() if self._overrides else []
+        for message in drift:
+            warnings.warn(message, CoheriqWarning, stacklevel=2)
+
         if not origin.reruns(self._materialized_by):
+            for message in drift if self._materialized_by is None and not self._was_refused else ():
+                self._get_builder().add_warning(message)
             try:
                 self._get_builder().materialize()
             except CoheriqEngineError:

@@ -1,18 +1,26 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """Makes engines of Python subclasses of a typed domain."""
 
+from __future__ import annotations
+
 import atexit
-from collections.abc import Callable, Iterable
-from typing import Any, TypeVar
 
 from ._core import _, native
 from ._engine import AccelerationEngine, start_engine
-from ._errors import CoheriqEngineError, CoheriqTypeError, check_text
+from ._errors import CoheriqEngineError, EngineTypeError, check_text
 from ._helper import is_embedded, note_engine
-from ._names import DomainLike, base_names, domain_name, identity_of
+from ._names import base_names, domain_name, identity_of
 from ._origin import Origin
 
-EngineClass = TypeVar("EngineClass", bound=type)
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+    from typing import Any, TypeVar
+
+    from ._names import DomainLike
+
+    EngineClass = TypeVar("EngineClass", bound=type)
+
 
 # The domain and name of each engine whose virtual functions need the interpreter.
 _registered: list[tuple[str, str]] = []
@@ -70,7 +78,7 @@ def register_engine(
 
     def decorator(cls: EngineClass) -> EngineClass:
         if not is_domain_class(cls):
-            raise CoheriqTypeError(_("{!r} is not a subclass of a domain’s type").format(cls))
+            raise EngineTypeError(_("{!r} is not a subclass of a domain’s type").format(cls))
 
         builder = start_engine(domain, name, settle_bases(cls, declared), domain_version)
         builder.set_engine_type(vars(cls)["__gtype__"].name)

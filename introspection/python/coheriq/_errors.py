@@ -1,10 +1,16 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """The exceptions, and their way to and from GError."""
 
+from __future__ import annotations
+
 import sys
 import threading
 
 from ._core import _, native
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 
 class CoheriqError(RuntimeError):
@@ -43,10 +49,34 @@ class CoheriqTypeError(CoheriqUserError, TypeError):
     """An argument has the wrong type."""
 
 
+class CoheriqWarning(UserWarning):
+    """The base of all Coheriq's warnings."""
+
+
+class CoheriqDomainWarning(CoheriqWarning):
+    """A warning about the way that a domain is defined."""
+
+
 # Tracebacks and pickles name them as users import them.
 for _class in list(vars().values()):
-    if isinstance(_class, type) and issubclass(_class, CoheriqError):
+    if isinstance(_class, type) and issubclass(_class, CoheriqError | CoheriqWarning):
         _class.__module__ = "coheriq"
+
+
+# Libraries that were written for Qiskit's package catch the second base of these.
+class DomainTypeError(CoheriqTypeError, CoheriqDomainError):
+    """An argument about a domain has the wrong type."""
+
+
+class EngineTypeError(CoheriqTypeError, CoheriqEngineError):
+    """An argument about an engine has the wrong type."""
+
+
+def type_error(like: type[CoheriqError], message: str) -> CoheriqTypeError:
+    """Returns the error for an argument of the wrong type, where a wrong value raises `like`."""
+    is_engine = issubclass(like, CoheriqEngineError | CoheriqEngineNotFoundError)
+    return EngineTypeError(message) if is_engine else DomainTypeError(message)
+
 
 CORE_ERRORS = "coheriq-error-quark"
 PYTHON_ERRORS = "coheriq-python-error-quark"
@@ -55,6 +85,7 @@ _BY_CODE: dict[int, type[CoheriqError]] = {
     native.COHERIQ_ERROR_DOMAIN: CoheriqDomainError,
     native.COHERIQ_ERROR_SETTLED: CoheriqDomainError,
     native.COHERIQ_ERROR_REENTERED: CoheriqDomainError,
+    native.COHERIQ_ERROR_FORKED: CoheriqDomainError,
     native.COHERIQ_ERROR_INHERITANCE: CoheriqEngineInheritanceError,
     native.COHERIQ_ERROR_DOMAIN_NOT_FOUND: CoheriqDomainNotFoundError,
     native.COHERIQ_ERROR_ENGINE_NOT_FOUND: CoheriqEngineNotFoundError,
@@ -75,7 +106,8 @@ def to_gerror(exception: BaseException) -> tuple[str, int, str]:
     The exception is kept for the other side.
     """
     if isinstance(exception, getattr(sys.modules.get("gi.repository.GLib"), "Error", ())):
-        return exception.domain, exception.code, exception.message
+        error: Any = exception
+        return error.domain, error.code, error.message
 
     name = type(exception).__name__
     message = printable(f"{name}: {exception}" if str(exception) else name)
@@ -108,11 +140,20 @@ def from_gerror(domain: str, code: int, message: str) -> BaseException:
 native.configure_errors(from_gerror, to_gerror)
 
 
+def note_decline(domain: str, engine: str, candidate: str, decline: native.Decline) -> None:
+    """Tells the core, which counts the reason, and refuses under COHERIQ_STRICT."""
+    try:
+        native.decline(domain, engine, candidate, printable(str(decline)) or _("no reason given"))
+    except CoheriqError as error:
+        raise error from decline
+
+
 def check_text(value: object, argument: str, error: type[CoheriqError]) -> str:
     """Returns a value that can go to C as a string. The core judges the rest."""
     if not isinstance(value, str):
-        raise CoheriqTypeError(
-            _("The argument “{}” must be a string, not {}").format(argument, type(value).__name__)
+        raise type_error(
+            error,
+            _("The argument “{}” must be a string, not {}").format(argument, type(value).__name__),
         )
     if printable(value) != value:
         raise error(_("“{}” is not valid text for “{}”").format(printable(value[:80]), argument))

@@ -56,7 +56,7 @@ def announce(domain: str) -> None:
         f"import sys; sys.path[:] = {path!a}; from coheriq._helper_main import main; "
         f"main({modules!a}, {script!a})"
     )
-    native.set_helper(domain, [sys.executable, "-c", code, "helper"])
+    native.set_helper(domain, [os.fsencode(sys.executable), b"-c", code.encode(), b"helper"])
 
 
 def watch_package(module: str) -> None:

@@ -5,6 +5,7 @@ import contextlib
 import importlib
 import runpy
 import sys
+import types
 
 from . import __main__ as command
 from ._core import native
@@ -20,7 +21,10 @@ def main(modules: list[str], script: str | None) -> None:
                 watch_package(module)
             elif script is not None:
                 # As multiprocessing does, so that the script's guarded part does not run.
-                runpy.run_path(script, run_name="__mp_main__")
+                names = runpy.run_path(script, run_name="__mp_main__")
+                # Pickle looks here for the classes of results.
+                sys.modules["__mp_main__"] = types.ModuleType("__mp_main__")
+                vars(sys.modules["__mp_main__"]).update(names)
                 native.watch_file(script)
 
     sys.exit(command.main(arguments))

@@ -1,18 +1,19 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
-"""Finds a Python-defined domain for the tools that are given only its name."""
+"""Finds a Python-defined domain that is given only by its name."""
 
 import importlib
 import sys
-from importlib.util import find_spec
 
-from ._activation import known_domains
+from ._core import native
 
 
 def import_domain(name: str) -> None:
     """Imports the module named after a domain, if the domain is unknown and there is one."""
     module = name.replace("-", "_")
-    if name in known_domains() or not all(part.isidentifier() for part in module.split(".")):
+    if name in native.known_domains() or not all(part.isidentifier() for part in module.split(".")):
         return
+
+    from importlib.util import find_spec
 
     top = module.partition(".")[0]
     if top not in sys.stdlib_module_names and (top in sys.modules or find_spec(top) is not None):
@@ -26,7 +27,7 @@ def import_domain(name: str) -> None:
 
 def split_choice(choice: str) -> tuple[str, str]:
     """Splits DOMAIN=ENGINE. Either name may hold the sign too, so a known domain decides where."""
-    for domain in sorted(known_domains(), key=len, reverse=True):
+    for domain in sorted(native.known_domains(), key=len, reverse=True):
         if choice.startswith(f"{domain}="):
             return domain, choice[len(domain) + 1 :]
 

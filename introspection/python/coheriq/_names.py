@@ -1,9 +1,10 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """Turns the objects that stand for a domain or an engine into names."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from types import ModuleType
-from typing import Any
 
 from ._core import _, native
 from ._domain import AccelerationDomain, domains
@@ -11,9 +12,13 @@ from ._errors import (
     CoheriqDomainNotFoundError,
     CoheriqEngineInheritanceError,
     CoheriqError,
-    CoheriqTypeError,
     check_text,
+    type_error,
 )
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 DomainLike = str | AccelerationDomain | ModuleType
 
@@ -45,12 +50,13 @@ def domain_name(domain: object, error: type[CoheriqError] = CoheriqDomainNotFoun
     if isinstance(domain, str):
         return check_text(domain, "domain", error)
     if str(getattr(domain, "__name__", "")).startswith("gi.repository."):
-        raise CoheriqTypeError(_("A domain from a typelib is given by its name"))
+        raise type_error(error, _("A domain from a typelib is given by its name"))
     if not isinstance(domain, ModuleType):
-        raise CoheriqTypeError(
+        raise type_error(
+            error,
             _("A domain is given by its name, its object or its module, not by {}").format(
                 type(domain).__name__
-            )
+            ),
         )
 
     names = sorted(_domains_of(domain))
@@ -77,8 +83,8 @@ def engine_name(engine: object, domain: str, error: type[CoheriqError]) -> str:
 
     identity = identity_of(engine)
     if identity is None:
-        raise CoheriqTypeError(
-            _("An engine is given by its name or its object, not by {!r}").format(engine)
+        raise type_error(
+            error, _("An engine is given by its name or its object, not by {!r}").format(engine)
         )
     if identity[0] != domain:
         raise error(
@@ -93,5 +99,8 @@ def base_names(bases: object, domain: str) -> list[str]:
     if bases is None:
         return []
     if isinstance(bases, str | bytes | set | frozenset) or not isinstance(bases, Iterable):
-        raise CoheriqTypeError(_("The bases must be a list of engines, not {!r}").format(bases))
+        raise type_error(
+            CoheriqEngineInheritanceError,
+            _("The bases must be a list of engines, not {!r}").format(bases),
+        )
     return [engine_name(base, domain, CoheriqEngineInheritanceError) for base in bases]

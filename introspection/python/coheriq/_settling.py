@@ -6,13 +6,18 @@ whose engine may be waiting to import that module. The core and importlib each l
 cycle, but only among their own locks. So settling also takes one of importlib's.
 """
 
+from __future__ import annotations
+
 import importlib
 import os
-from collections.abc import Callable
-from typing import Any
 
 from ._core import _, native
 from ._errors import CoheriqDomainError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
 
 # These are not public, so do without them if they go.
 _machinery = getattr(importlib, "_bootstrap", None)

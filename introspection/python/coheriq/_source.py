@@ -5,17 +5,23 @@ libpeas's own loader would empty `sys.argv`, edit `sys.path` and the builtins, a
 that is imported already.
 """
 
+from __future__ import annotations
+
 import functools
 import importlib
 import os
 import sys
-from collections.abc import Iterator, Sequence
 from importlib.machinery import ModuleSpec, PathFinder
-from typing import Any
 
 from . import _helper
 from ._core import native
+from ._domain import publish_signatures
 from ._errors import printable
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+    from typing import Any
 
 
 class _PluginFinder:
@@ -31,6 +37,8 @@ class _PluginFinder:
 
 
 _finder = _PluginFinder()
+
+_GROUP_PREFIX = "coheriq.engines."
 
 
 def _find_in(folders: list[str], name: str) -> ModuleSpec | None:
@@ -96,14 +104,22 @@ def _may_have_entry_points(group: str) -> bool:
     return False
 
 
-def _entry_points(group: str) -> Iterator[tuple[str, str, str, str | None]]:
-    """Yields the name, module, origin and description of each entry point in a group."""
+def _entry_points(domain: str | None) -> Iterator[tuple[str, str, str, str, str | None]]:
+    """Yields the domain, name, module, origin and description of one or every domain's engines."""
+    if not _may_have_entry_points(_GROUP_PREFIX + (domain or "")):
+        return
+
     import importlib.metadata
 
     seen = set()
     for distribution in importlib.metadata.distributions():
         try:
-            points = [(p.name, p.module) for p in distribution.entry_points if p.group == group]
+            points = [
+                (owner, point.name, point.module)
+                for point in distribution.entry_points
+                if (owner := point.group.removeprefix(_GROUP_PREFIX)) != point.group
+                and domain in (None, owner)
+            ]
             metadata: Any = distribution.metadata if points else None
         except (OSError, TypeError, ValueError, AttributeError, AssertionError):
             # One package's damaged metadata must not hide the engines of the others.
@@ -113,21 +129,25 @@ def _entry_points(group: str) -> Iterator[tuple[str, str, str, str | None]]:
             continue
         seen.add(metadata.get("Name"))
         origin = f"entry point of {metadata.get('Name')} {metadata.get('Version')}"
-        for name, module in points:
-            yield name, module, origin, metadata.get("Summary")
+        for point in points:
+            yield *point, origin, metadata.get("Summary")
 
 
 class _Source:
     """The methods behind a `CoheriqSource`."""
 
+    # Whether a domain counts as known as soon as it has entry points. The command asks for that.
+    lists_domains = False
+
+    def list_domains(self) -> list[bytes]:
+        points = _entry_points(None) if self.lists_domains else ()
+        return [printable(domain).encode() for domain, *_rest in points if domain]
+
     def list_engines(self, domain: str) -> list[tuple[str | None, ...]]:
         # Measuring starts with a listing.
         _helper.announce(domain)
 
-        group = f"coheriq.engines.{domain}"
-        if not _may_have_entry_points(group):
-            return []
-        return [tuple(f and printable(f) for f in fields) for fields in _entry_points(group)]
+        return [tuple(f and printable(f) for f in row[1:]) for row in _entry_points(domain)]
 
     def load_module(self, module: str, folder: str | None) -> None:
         loading = _helper.loading
@@ -139,11 +159,16 @@ class _Source:
             name = module if folder is None else _name_in_folder(module, folder)
             importlib.import_module(name)
             _helper.watch_package(name)
+            if folder is not None and (_helper.is_embedded() or "coheriq._command" in sys.modules):
+                publish_signatures()
         finally:
             loading.engine_or_plugin, loading.from_folder = outer
+
+
+source = _Source()
 
 
 @functools.cache
 def install() -> None:
     """Adds the source once, even if the package is reloaded."""
-    native.add_source(_Source())
+    native.add_source(source)

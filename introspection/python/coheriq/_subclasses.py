@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, NoReturn
 
 from ._core import _, native
-from ._errors import PYTHON_ERRORS, CoheriqEngineError, from_gerror, to_gerror
+from ._errors import PYTHON_ERRORS, CoheriqEngineError, from_gerror, note_decline, to_gerror
 from ._gi import Coheriq, GLib, GObject
 from ._names import identity_of
 from ._vfuncs import Results
@@ -73,7 +73,13 @@ def _guard(cls: type, function: Callable[..., Any], vfunc: Any) -> Callable[...,
         try:
             if name == "check" and "_coheriq_failure" in vars(self):
                 raise vars(self)["_coheriq_failure"]
-            return results.check(method, function(self, *args))
+            try:
+                return results.check(method, function(self, *args))
+            except native.Decline as decline:
+                if not is_candidate:
+                    raise
+                note_decline(self.get_domain_name(), self.get_name(), name, decline)
+            return results.check(method, _call_next(self, vfunc, *args))
         except BaseException as exception:
             if results.can_fail or not is_candidate:
                 domain, code, message = to_gerror(exception)

@@ -15,9 +15,10 @@ _HERE = os.path.dirname(os.path.realpath(__file__))
 
 @contextlib.contextmanager
 def quiet_importer() -> Iterator[None]:
-    """PyGObject 3.42 draws a warning for each typelib, which a caller's filters may make fatal."""
+    """PyGObject warns about its own code as it imports, which a caller's filters may make fatal."""
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "DynamicImporter", ImportWarning)
+        warnings.filterwarnings("ignore", category=DeprecationWarning, module="gi[.]")
         yield
 
 

@@ -7,6 +7,7 @@ package_sources = [
   '_classes.py',
   '_command.pyi',
   '_core.py',
+  '_declining.py',
   '_domain.py',
   '_engine.py',
   '_engine_class.py',
@@ -19,15 +20,19 @@ package_sources = [
   '_imports.py',
   '_kernels.pyi',
   '_kernels_hooks.py',
+  '_lazy.py',
   '_lookup.py',
   '_names.py',
   '_native.pyi',
   '_operands.py',
   '_origin.py',
+  '_pickling.py',
   '_protocols.py',
   '_remote.py',
+  '_results.py',
   '_rows.py',
   '_settling.py',
+  '_signatures.py',
   '_source.py',
   '_subclasses.py',
   '_threadpool.py',
@@ -39,11 +44,30 @@ package_sources = [
 ]
 
 install_data(package_sources, install_dir: python_install_dirs['coheriq'], install_tag: 'python-runtime')
+package_copies = []
 foreach file : package_sources
-  runtime_targets += fs.copyfile(file)
+  package_copies += fs.copyfile(file)
 endforeach
 
+# Compiling takes longer than the rest of the import, and a user may be unable to store the result.
+runtime_targets += custom_target(
+  output: 'compiled.stamp',
+  input: package_copies,
+  command: [python, '-m', 'compileall', '-qfl', meson.current_build_dir()],
+  capture: true,
+  build_by_default: true,
+)
+runtime_targets += package_copies
+
 package_dir = python_site_dir / 'coheriq'
+meson.add_install_script(
+  python,
+  '-c',
+  'import compileall, os, sys; compileall.compile_dir(os.getenv("DESTDIR", "") + sys.argv[1], ddir=sys.argv[1], quiet=2)',
+  package_dir,
+  install_tag: 'python-bytecode',
+)
+
 libdir_from_package = run_command(relative_path, libdir, package_dir, check: true).stdout()
 
 configure_file(
@@ -77,6 +101,8 @@ foreach name, extension : {
       '../extension/registry.c',
       '../extension/selection.c',
       '../extension/source.c',
+      '../extension/tree.c',
+      '../extension/watcher.c',
       '../extension/workload.c',
     ),
     'dependency': coheriq_dep,

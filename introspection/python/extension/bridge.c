@@ -91,6 +91,24 @@ bridge_new_list (const char *const *strings)
   return g_steal_pointer (&list);
 }
 
+GStrv
+bridge_get_strings (PyObject *list)
+{
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  Py_ssize_t length = PyList_Size (list);
+
+  for (Py_ssize_t i = 0; i < length; i++)
+    {
+      char *string;
+
+      if (PyBytes_AsStringAndSize (PyList_GET_ITEM (list, i), &string, NULL) < 0)
+        return NULL;
+      g_strv_builder_add (builder, string);
+    }
+
+  return length >= 0 ? g_strv_builder_end (builder) : NULL;
+}
+
 void
 bridge_release (gpointer object)
 {

@@ -4,6 +4,7 @@
 
 #pragma once
 
+#define PY_SSIZE_T_CLEAN
 #include <Python.h>
 
 #include <coheriq/coheriq.h>
@@ -47,6 +48,9 @@ PyObject *bridge_take_exception (void);
 gboolean bridge_catch (GError **error);
 
 PyObject *bridge_new_list (const char *const *strings);
+
+/* Copies a list of bytes objects, or raises. */
+GStrv bridge_get_strings (PyObject *list);
 
 /* A GDestroyNotify for a Python object, on any thread. */
 void bridge_release (gpointer object);

@@ -71,6 +71,30 @@ domain_builder_new (PyTypeObject *type, PyObject *args, PyObject *keywords)
 }
 
 static PyObject *
+domain_builder_set_signature (PyObject *self, PyObject *args)
+{
+  const char *candidate, *signature;
+
+  if (!PyArg_ParseTuple (args, "ss", &candidate, &signature))
+    return NULL;
+
+  coheriq_domain_builder_set_signature (BUILDER (self), candidate, signature);
+  Py_RETURN_NONE;
+}
+
+static PyObject *
+domain_builder_set_container (PyObject *self, PyObject *args)
+{
+  const char *candidate;
+
+  if (!PyArg_ParseTuple (args, "s", &candidate))
+    return NULL;
+
+  coheriq_domain_builder_set_container (BUILDER (self), candidate);
+  Py_RETURN_NONE;
+}
+
+static PyObject *
 domain_builder_materialize (PyObject *self, PyObject *unused)
 {
   g_autoptr (GError) error = NULL;
@@ -91,6 +115,18 @@ engine_builder_new (PyTypeObject *type, PyObject *args, PyObject *keywords)
 
   UNLOCKED (builder = coheriq_engine_builder_new (domain, name, &error));
   return take_builder (type, builder, error);
+}
+
+static PyObject *
+engine_builder_add_warning (PyObject *self, PyObject *args)
+{
+  const char *message;
+
+  if (!PyArg_ParseTuple (args, "s", &message))
+    return NULL;
+
+  coheriq_engine_builder_add_warning (BUILDER (self), message);
+  Py_RETURN_NONE;
 }
 
 static gboolean
@@ -141,6 +177,8 @@ engine_builder_materialize (PyObject *self, PyObject *unused)
 
 static PyMethodDef domain_builder_methods[] = {
   { "add_candidate", domain_builder_add_candidate, METH_VARARGS },
+  { "set_signature", domain_builder_set_signature, METH_VARARGS },
+  { "set_container", domain_builder_set_container, METH_VARARGS },
   { "materialize", domain_builder_materialize, METH_NOARGS },
   { NULL },
 };
@@ -149,6 +187,7 @@ static PyMethodDef engine_builder_methods[] = {
   { "add_base", engine_builder_add_base, METH_VARARGS },
   { "add_override", engine_builder_add_override, METH_VARARGS },
   { "require_version", engine_builder_require_version, METH_VARARGS },
+  { "add_warning", engine_builder_add_warning, METH_VARARGS },
   { "set_hook", engine_builder_set_hook, METH_VARARGS },
   { "set_engine_type", engine_builder_set_engine_type, METH_VARARGS },
   { "materialize", engine_builder_materialize, METH_NOARGS },

@@ -6,37 +6,63 @@
 #include "native.h"
 
 #include <stddef.h>
+#include <structmember.h>
 
 typedef struct
 {
   PyObject ob_base;
   vectorcallfunc call;
-  /* NULL until `resolve` has set it. */
+  /* NULL until the candidate binds it. */
   PyObject *target;
-  /* Both take no arguments. One returns the implementation, the other the reference. */
-  PyObject *resolve;
-  PyObject *describe;
+  /* For an override: takes the Decline that it raised, and returns the next implementation. */
+  PyObject *on_decline;
+  /* The Candidate, and None or the name of the engine whose next implementation this calls. */
+  PyObject *candidate;
+  PyObject *after;
   PyObject *dict;
   PyObject *weak_references;
 } Forwarder;
 
+static PyObject *decline_type;
+
+/* Calls a method of the candidate, with the forwarder and perhaps one more argument. */
+static PyObject *
+ask_candidate (PyObject *object, const char *method, PyObject *argument)
+{
+  PyObject *candidate = ((Forwarder *) object)->candidate;
+
+  if (candidate == NULL)
+    return PyErr_Format (PyExc_ReferenceError, "the candidate is being collected");
+
+  return PyObject_CallMethod (candidate, method, argument != NULL ? "(OO)" : "(O)", object,
+                              argument);
+}
+
 static PyObject *
 call_unresolved (PyObject *object, PyObject *const *args, size_t n_args, PyObject *keywords)
 {
-  PyObject *resolve = ((Forwarder *) object)->resolve;
-  PyObject *target;
-  PyObject *result;
+  g_autoptr (PyObject) target = ask_candidate (object, "bind", NULL);
 
-  if (resolve == NULL)
-    return PyErr_Format (PyExc_ReferenceError, "the candidate is being collected");
+  return target != NULL ? PyObject_Vectorcall (target, args, n_args, keywords) : NULL;
+}
 
-  target = PyObject_CallNoArgs (resolve);
-  if (target == NULL)
+/* The target has raised an exception. */
+G_GNUC_NO_INLINE static PyObject *
+call_next_if_declined (PyObject *object, PyObject *const *args, size_t n_args, PyObject *keywords)
+{
+  g_autoptr (PyObject) on_decline = Py_XNewRef (((Forwarder *) object)->on_decline);
+  g_autoptr (PyObject) decline = NULL;
+  g_autoptr (PyObject) next = NULL;
+
+  if (on_decline == NULL || !PyErr_ExceptionMatches (decline_type))
     return NULL;
 
-  result = PyObject_Vectorcall (target, args, n_args, keywords);
-  Py_DECREF (target);
-  return result;
+  decline = bridge_take_exception ();
+  next = PyObject_CallOneArg (on_decline, decline);
+  /* Its traceback holds the override's variables. */
+  Py_CLEAR (decline);
+
+  return next != NULL ? PyObject_Vectorcall (next, args, n_args, keywords) : NULL;
 }
 
 /* A Python function's frame holds the function, so even a reload cannot free it during the call. */
@@ -46,6 +72,15 @@ call_function (PyObject *object, PyObject *const *args, size_t n_args, PyObject 
   PyObject *target = ((Forwarder *) object)->target;
 
   return ((PyFunctionObject *) target)->vectorcall (target, args, n_args, keywords);
+}
+
+static PyObject *
+call_override (PyObject *object, PyObject *const *args, size_t n_args, PyObject *keywords)
+{
+  PyObject *result = call_function (object, args, n_args, keywords);
+
+  return G_LIKELY (result != NULL) ? result
+                                   : call_next_if_declined (object, args, n_args, keywords);
 }
 
 static PyObject *
@@ -62,32 +97,35 @@ call_other (PyObject *object, PyObject *const *args, size_t n_args, PyObject *ke
   result = PyObject_Vectorcall (target, args, n_args, keywords);
   Py_DECREF (target);
   Py_LeaveRecursiveCall ();
-  return result;
+  return result != NULL ? result : call_next_if_declined (object, args, n_args, keywords);
 }
 
+/* Takes the target and `on_decline`, either of which may be None. */
 static PyObject *
-get_target (PyObject *object, void *unused)
-{
-  PyObject *target = ((Forwarder *) object)->target;
-
-  return Py_NewRef (target != NULL ? target : Py_None);
-}
-
-static int
-set_target (PyObject *object, PyObject *target, void *unused)
+forwarder_set_target (PyObject *object, PyObject *args)
 {
   Forwarder *self = (Forwarder *) object;
+  g_autoptr (PyObject) old_target = NULL;
+  g_autoptr (PyObject) old_on_decline = NULL;
+  PyObject *target, *on_decline = Py_None;
 
-  if (target == Py_None)
-    target = NULL;
+  if (!PyArg_ParseTuple (args, "O|O", &target, &on_decline))
+    return NULL;
 
-  if (target == NULL)
+  /* Releasing these may run any code, so that comes last. */
+  old_target = self->target;
+  old_on_decline = self->on_decline;
+  self->target = target != Py_None ? Py_NewRef (target) : NULL;
+  self->on_decline = on_decline != Py_None ? Py_NewRef (on_decline) : NULL;
+
+  if (self->target == NULL)
     self->call = call_unresolved;
+  else if (PyFunction_Check (target))
+    self->call = self->on_decline != NULL ? call_override : call_function;
   else
-    self->call = PyFunction_Check (target) ? call_function : call_other;
+    self->call = call_other;
 
-  Py_XSETREF (self->target, Py_XNewRef (target));
-  return 0;
+  Py_RETURN_NONE;
 }
 
 /* Borrows the reference, if it is loaded. */
@@ -110,70 +148,15 @@ get_class (PyObject *object, void *unused)
 }
 
 static PyObject *
-get_signature (PyObject *callable)
-{
-  PyObject *inspect = PyImport_ImportModule ("inspect");
-  PyObject *signature =
-      inspect != NULL ? PyObject_CallMethod (inspect, "signature", "(O)", callable) : NULL;
-
-  Py_XDECREF (inspect);
-  return signature;
-}
-
-static PyObject *
-get_from_reference (PyObject *object, const char *name)
-{
-  PyObject *describe = ((Forwarder *) object)->describe;
-  PyObject *reference = describe != NULL ? PyObject_CallNoArgs (describe) : Py_NewRef (Py_None);
-  PyObject *value;
-
-  if (reference == NULL)
-    return NULL;
-
-  value = strcmp (name, "__signature__") == 0 ? get_signature (reference)
-                                              : PyObject_GetAttrString (reference, name);
-  Py_DECREF (reference);
-  return value;
-}
-
-static PyObject *
 forwarder_getattro (PyObject *object, PyObject *name)
 {
-  static const char *const borrowed[] = {
-    "__builtins__", "__closure__", "__code__", "__defaults__", "__globals__", "__kwdefaults__",
-  };
   PyObject *value = PyObject_GenericGetAttr (object, name);
-  PyObject *reference;
 
   if (value != NULL || !PyErr_ExceptionMatches (PyExc_AttributeError))
     return value;
 
-  for (size_t i = 0; i < Py_ARRAY_LENGTH (borrowed); i++)
-    if (PyUnicode_CompareWithASCIIString (name, borrowed[i]) == 0)
-      {
-        PyErr_Clear ();
-        return get_from_reference (object, borrowed[i]);
-      }
-
-  /* Asking for `__wrapped__` loads nothing: doctest asks while it walks a package's dictionary,
-   * which the import of a submodule would change. */
-  reference = peek_reference (object);
-  if (reference == NULL && PyUnicode_CompareWithASCIIString (name, "__signature__") == 0)
-    {
-      PyErr_Clear ();
-      return get_from_reference (object, "__signature__");
-    }
-
-  /* A decorator under the mark may have added methods, such as lru_cache's cache_clear. */
-  if (reference == NULL || PyType_Check (reference) || PyUnicode_GetLength (name) == 0 ||
-      PyUnicode_ReadChar (name, 0) == '_')
-    return NULL;
-
   PyErr_Clear ();
-  Py_INCREF (reference);
-  value = PyObject_GetAttr (reference, name);
-  Py_DECREF (reference);
-  return value;
+  return ask_candidate (object, "get_attribute", name);
 }
 
 static PyObject *
@@ -185,11 +168,10 @@ forwarder_bind (PyObject *object, PyObject *instance, PyObject *owner)
   return PyMethod_New (object, instance);
 }
 
-/* A string tells pickle and copy to go by that name. */
 static PyObject *
 forwarder_reduce (PyObject *object, PyObject *unused)
 {
-  return PyObject_GetAttrString (object, "__qualname__");
+  return ask_candidate (object, "reduce", NULL);
 }
 
 static PyObject *
@@ -209,11 +191,11 @@ forwarder_repr (PyObject *object)
 static PyObject *
 forwarder_new (PyTypeObject *type, PyObject *args, PyObject *keywords)
 {
-  PyObject *resolve;
-  PyObject *describe;
+  PyObject *candidate;
+  PyObject *after;
   Forwarder *self;
 
-  if (!PyArg_ParseTuple (args, "OO:Forwarder", &resolve, &describe))
+  if (!PyArg_ParseTuple (args, "OO:Forwarder", &candidate, &after))
     return NULL;
 
   self = (Forwarder *) type->tp_alloc (type, 0);
@@ -221,8 +203,8 @@ forwarder_new (PyTypeObject *type, PyObject *args, PyObject *keywords)
     return NULL;
 
   self->call = call_unresolved;
-  self->resolve = Py_NewRef (resolve);
-  self->describe = Py_NewRef (describe);
+  self->candidate = Py_NewRef (candidate);
+  self->after = Py_NewRef (after);
   return (PyObject *) self;
 }
 
@@ -232,8 +214,9 @@ forwarder_traverse (PyObject *object, visitproc visit, void *arg)
   Forwarder *self = (Forwarder *) object;
 
   Py_VISIT (self->target);
-  Py_VISIT (self->resolve);
-  Py_VISIT (self->describe);
+  Py_VISIT (self->on_decline);
+  Py_VISIT (self->candidate);
+  Py_VISIT (self->after);
   Py_VISIT (self->dict);
   return 0;
 }
@@ -243,9 +226,11 @@ forwarder_clear (PyObject *object)
 {
   Forwarder *self = (Forwarder *) object;
 
-  set_target (object, NULL, NULL);
-  Py_CLEAR (self->resolve);
-  Py_CLEAR (self->describe);
+  self->call = call_unresolved;
+  Py_CLEAR (self->target);
+  Py_CLEAR (self->on_decline);
+  Py_CLEAR (self->candidate);
+  Py_CLEAR (self->after);
   Py_CLEAR (self->dict);
   return 0;
 }
@@ -262,13 +247,20 @@ forwarder_dealloc (PyObject *object)
 }
 
 static PyGetSetDef forwarder_properties[] = {
-  { "_target", get_target, set_target },
   { "__class__", get_class },
   { "__dict__", PyObject_GenericGetDict, PyObject_GenericSetDict },
   { NULL },
 };
 
+static PyMemberDef forwarder_members[] = {
+  { "_target", T_OBJECT, offsetof (Forwarder, target), READONLY },
+  { "_candidate", T_OBJECT, offsetof (Forwarder, candidate), READONLY },
+  { "_after", T_OBJECT, offsetof (Forwarder, after), READONLY },
+  { NULL },
+};
+
 static PyMethodDef forwarder_methods[] = {
+  { "_set_target", forwarder_set_target, METH_VARARGS },
   { "__reduce__", forwarder_reduce, METH_NOARGS },
   { NULL },
 };
@@ -291,11 +283,19 @@ static PyTypeObject forwarder_type = {
   .tp_descr_get = forwarder_bind,
   .tp_repr = forwarder_repr,
   .tp_getset = forwarder_properties,
+  .tp_members = forwarder_members,
   .tp_methods = forwarder_methods,
 };
 
 int
 forwarder_add_to (PyObject *module)
 {
+  decline_type = PyErr_NewExceptionWithDoc (
+      "coheriq.Decline",
+      "Raised by an override, with its reason, to leave a call to the next implementation.", NULL,
+      NULL);
+  if (PyModule_AddObjectRef (module, "Decline", decline_type) < 0)
+    return -1;
+
   return PyModule_AddType (module, &forwarder_type);
 }

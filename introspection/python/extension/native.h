@@ -12,3 +12,8 @@ int forwarder_add_to (PyObject *module);
 int registry_add_to (PyObject *module);
 int selection_add_to (PyObject *module);
 int source_add_to (PyObject *module);
+int watcher_add_to (PyObject *module);
+
+/* Returns the entry of @engine in the domain's active lineage, or its head if @engine is NULL; NULL
+ * if there is none. It settles nothing. */
+CoheriqEngine *registry_get_active_entry (const char *domain, const char *engine);

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* What coheriq._kernels tells the engines about the whole process. None of it settles the domain. */
+/* What coheriq._kernels tells the engines about the whole process. None of it settles the domain.
+ */
 
 #include "storage.h"
 

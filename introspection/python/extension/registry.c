@@ -53,11 +53,15 @@ find_owner (PyObject *module, PyObject *args)
                        : bridge_raise (error);
 }
 
-/* Settles nothing. */
-static CoheriqEngine *
-get_active_head (const char *domain)
+CoheriqEngine *
+registry_get_active_entry (const char *domain, const char *engine)
 {
-  return coheriq_active_engine (domain, NULL) != NULL ? coheriq_settle_domain (domain, NULL) : NULL;
+  CoheriqEngine *head;
+
+  UNLOCKED (head = coheriq_active_engine (domain, NULL) != NULL
+                       ? coheriq_settle_domain (domain, NULL)
+                       : NULL);
+  return head != NULL && engine != NULL ? coheriq_engine_get_base_by_name (head, engine) : head;
 }
 
 /* An engine that is not in the active lineage, as when its own tests call an override, is followed
@@ -74,9 +78,7 @@ find_next_owner (PyObject *module, PyObject *args)
   if (!PyArg_ParseTuple (args, "sss", &domain, &engine, &candidate))
     return NULL;
 
-  UNLOCKED (entry = get_active_head (domain));
-  if (entry != NULL)
-    entry = coheriq_engine_get_base_by_name (entry, engine);
+  entry = registry_get_active_entry (domain, engine);
   if (entry == NULL)
     UNLOCKED (entry = inspected = coheriq_inspect_engine (domain, engine, &error));
   if (entry == NULL)
@@ -86,6 +88,22 @@ find_next_owner (PyObject *module, PyObject *args)
   entry = coheriq_engine_get_owner (lineage->next->data, candidate);
   return Py_BuildValue ("sO", coheriq_engine_get_name (entry),
                         inspected == NULL ? Py_True : Py_False);
+}
+
+static PyObject *
+decline (PyObject *module, PyObject *args)
+{
+  const char *domain, *engine, *candidate, *reason;
+  g_autoptr (GError) error = NULL;
+  CoheriqEngine *entry;
+
+  if (!PyArg_ParseTuple (args, "ssss", &domain, &engine, &candidate, &reason))
+    return NULL;
+
+  entry = registry_get_active_entry (domain, engine);
+  if (entry != NULL)
+    coheriq_engine_decline (entry, candidate, reason, &error);
+  return bridge_finish (error);
 }
 
 static PyObject *
@@ -99,7 +117,7 @@ active_lineage (PyObject *module, PyObject *args)
   if (!PyArg_ParseTuple (args, "s", &domain))
     return NULL;
 
-  UNLOCKED (head = get_active_head (domain));
+  head = registry_get_active_entry (domain, NULL);
   lineage = head != NULL ? coheriq_engine_get_lineage (head) : NULL;
   for (GList *link = lineage; link != NULL; link = link->next)
     g_ptr_array_add (names, (char *) coheriq_engine_get_name (link->data));
@@ -176,6 +194,7 @@ registry_add_to (PyObject *module)
     { "enable_engine", enable_engine, METH_VARARGS },
     { "find_owner", find_owner, METH_VARARGS },
     { "find_next_owner", find_next_owner, METH_VARARGS },
+    { "decline", decline, METH_VARARGS },
     { "active_lineage", active_lineage, METH_VARARGS },
     { "active_engine", active_engine, METH_VARARGS },
     { "available_engines", available_engines, METH_VARARGS },
@@ -189,6 +208,7 @@ registry_add_to (PyObject *module)
       PyModule_AddIntMacro (module, COHERIQ_ERROR_INHERITANCE) < 0 ||
       PyModule_AddIntMacro (module, COHERIQ_ERROR_DOMAIN_NOT_FOUND) < 0 ||
       PyModule_AddIntMacro (module, COHERIQ_ERROR_ENGINE_NOT_FOUND) < 0 ||
+      PyModule_AddIntMacro (module, COHERIQ_ERROR_FORKED) < 0 ||
       PyModule_AddIntMacro (module, COHERIQ_ERROR_SETTLED) < 0 ||
       PyModule_AddIntMacro (module, COHERIQ_ERROR_REENTERED) < 0)
     return -1;

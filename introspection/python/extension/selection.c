@@ -42,24 +42,17 @@ set_workloads (PyObject *module, PyObject *args)
 static PyObject *
 set_helper (PyObject *module, PyObject *args)
 {
-  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
   g_auto (GStrv) argv = NULL;
   const char *domain;
   PyObject *words;
 
-  if (!PyArg_ParseTuple (args, "sO!", &domain, &PyList_Type, &words))
+  if (!PyArg_ParseTuple (args, "sO", &domain, &words))
     return NULL;
 
-  for (Py_ssize_t i = 0; i < PyList_GET_SIZE (words); i++)
-    {
-      g_autoptr (PyObject) word = NULL;
+  argv = bridge_get_strings (words);
+  if (argv == NULL)
+    return NULL;
 
-      if (!PyUnicode_FSConverter (PyList_GET_ITEM (words, i), &word))
-        return NULL;
-      g_strv_builder_add (builder, PyBytes_AS_STRING (word));
-    }
-
-  argv = g_strv_builder_end (builder);
   UNLOCKED (coheriq_set_helper (domain, (const char *const *) argv));
   Py_RETURN_NONE;
 }
@@ -98,6 +91,10 @@ selection_add_to (PyObject *module)
     { "watch_file", watch_file, METH_O },
     { NULL },
   };
+
+  if (PyModule_AddIntMacro (module, COHERIQ_RESULT_ERROR_WRONG) < 0 ||
+      PyModule_AddIntMacro (module, COHERIQ_RESULT_ERROR_UNCHECKED) < 0)
+    return -1;
 
   return PyModule_AddFunctions (module, functions);
 }

@@ -16,6 +16,33 @@ struct _CoheriqPythonSource
 
 G_DEFINE_FINAL_TYPE (CoheriqPythonSource, python_source, COHERIQ_TYPE_SOURCE)
 
+/* The one that add_source () made. */
+static CoheriqPythonSource *added;
+
+/* A listing cannot fail, so Ctrl-C is raised again once Python runs. */
+static void
+end_listing (PyObject *delegate)
+{
+  if (PyErr_Occurred () && PyErr_ExceptionMatches (PyExc_KeyboardInterrupt))
+    {
+      PyErr_Clear ();
+      PyErr_SetInterrupt ();
+    }
+  else if (PyErr_Occurred ())
+    PyErr_WriteUnraisable (delegate);
+}
+
+static GStrv
+get_domains (PyObject *delegate)
+{
+  g_auto (Gil) gil = PyGILState_Ensure ();
+  g_autoptr (PyObject) names = PyObject_CallMethod (delegate, "list_domains", NULL);
+  GStrv domains = names != NULL ? bridge_get_strings (names) : NULL;
+
+  end_listing (delegate);
+  return domains;
+}
+
 static void
 append_engines (PyObject *delegate, const char *domain, GListStore *engines)
 {
@@ -35,14 +62,7 @@ append_engines (PyObject *delegate, const char *domain, GListStore *engines)
       g_list_store_append (engines, info);
     }
 
-  /* A listing cannot fail, so Ctrl-C is raised again once Python runs. */
-  if (PyErr_Occurred () && PyErr_ExceptionMatches (PyExc_KeyboardInterrupt))
-    {
-      PyErr_Clear ();
-      PyErr_SetInterrupt ();
-    }
-  else if (PyErr_Occurred ())
-    PyErr_WriteUnraisable (delegate);
+  end_listing (delegate);
 }
 
 static gboolean
@@ -62,6 +82,12 @@ python_source_list_engines (CoheriqSource *source, const char *domain, GListStor
     append_engines (PYTHON_SOURCE (source)->delegate, domain, engines);
 }
 
+static GStrv
+python_source_list_domains (CoheriqSource *source)
+{
+  return Py_IsInitialized () ? get_domains (PYTHON_SOURCE (source)->delegate) : NULL;
+}
+
 static gboolean
 python_source_load_module (CoheriqSource *source,
                            const char *module,
@@ -76,6 +102,7 @@ static void
 python_source_class_init (CoheriqPythonSourceClass *klass)
 {
   COHERIQ_SOURCE_CLASS (klass)->list_engines = python_source_list_engines;
+  COHERIQ_SOURCE_CLASS (klass)->list_domains = python_source_list_domains;
   COHERIQ_SOURCE_CLASS (klass)->load_module = python_source_load_module;
 }
 
@@ -87,17 +114,32 @@ python_source_init (CoheriqPythonSource *self)
 static PyObject *
 add_source (PyObject *module, PyObject *delegate)
 {
-  g_autoptr (CoheriqPythonSource) source = g_object_new (PYTHON_TYPE_SOURCE, NULL);
+  added = g_object_new (PYTHON_TYPE_SOURCE, NULL);
+  added->delegate = Py_NewRef (delegate);
+  UNLOCKED (coheriq_add_source (COHERIQ_SOURCE (added), "python3"));
+  Py_RETURN_NONE;
+}
 
-  source->delegate = Py_NewRef (delegate);
-  UNLOCKED (coheriq_add_source (COHERIQ_SOURCE (source), "python3"));
+static PyObject *
+claim_domain (PyObject *module, PyObject *args)
+{
+  const char *domain;
+
+  if (!PyArg_ParseTuple (args, "s", &domain))
+    return NULL;
+
+  UNLOCKED (coheriq_source_claim_domain (COHERIQ_SOURCE (added), domain));
   Py_RETURN_NONE;
 }
 
 int
 source_add_to (PyObject *module)
 {
-  static PyMethodDef functions[] = { { "add_source", add_source, METH_O }, { NULL } };
+  static PyMethodDef functions[] = {
+    { "add_source", add_source, METH_O },
+    { "claim_domain", claim_domain, METH_VARARGS },
+    { NULL },
+  };
 
   return PyModule_AddFunctions (module, functions);
 }

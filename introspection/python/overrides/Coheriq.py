@@ -3,10 +3,9 @@
 
 from typing import Any
 
-from gi.module import get_introspection_module
-
 # The package adds Python's source of engines, and this module checks `do_*` methods.
 import coheriq._subclasses  # noqa: F401
+from gi.module import get_introspection_module
 
 __all__ = ["register_engine"]
 
