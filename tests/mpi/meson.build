@@ -40,6 +40,14 @@ if 'mpi' in built_engines and mpirun.found()
     )
   endforeach
 
+  if 'cpu' in built_engines and not is_sanitized
+    alone_env = test_env
+    foreach name, value : {'pml': 'ob1', 'btl': 'self', 'plm': 'isolated', 'oob_tcp_if_include': 'lo'}
+      alone_env.set('OMPI_MCA_' + name, value)
+    endforeach
+    test('address-space-mpi', address_space_test, args: 'mpi+cpu', env: alone_env, suite: ['mpi', 'slow'], kwargs: test_options)
+  endif
+
   # Over TCP a message moves only while its ranks are in MPI, and large ones go another way.
   tcp_env = mpi_env
   tcp_env.set('MPI_TRANSPORT', 'tcp')

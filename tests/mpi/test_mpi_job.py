@@ -3,6 +3,7 @@
 
 import json
 import os
+import re
 
 import pytest
 from ranks import ENGINES, IS_SANITIZED, launch, succeed
@@ -27,7 +28,7 @@ def test_one_thread_initializes_and_finalizes(scenario, name):
 
 def test_only_a_job_of_one_rank_is_cancelled(scenario):
     assert succeed(2, "mpi+spy", scenario, "cancel").stdout.splitlines() == ["result 100"] * 2
-    result = launch(None, "mpi+spy", scenario, "cancel", LSAN_OPTIONS="detect_leaks=0")
+    result = launch(None, "mpi+spy", scenario, "cancel")
     assert (result.returncode, "was cancelled" in result.stderr) == (3, True)
 
 
@@ -123,6 +124,29 @@ def find_places(*arguments, **keywords):
 def test_a_device_for_each_rank(scenario):
     assert find_places(3, "mpi+spy", scenario, "placement")[0] == ["left", "right", "left"]
     assert find_places(2, "mpi+spy@emu", scenario, "placement")[0] == ["emulator"] * 2
+
+
+if "vulkan" in ENGINES:
+
+    @pytest.mark.parametrize(
+        ("devices", "chosen"),
+        [
+            ("012", ["AMD Small"] * 2),
+            ("123", ["NVIDIA Large", "AMD Small"]),
+            ("01", ["Intel Integrated"] * 2),
+        ],
+    )
+    def test_no_rank_gets_a_slower_sort_of_gpu(scenario, build_dir, tmp_path, devices, chosen):
+        (tmp_path / "libvulkan.so.1").symlink_to(build_dir / "tests/vulkan/libfake-loader.so")
+        variables = {
+            "LD_LIBRARY_PATH": f"{tmp_path}:{os.environ.get('LD_LIBRARY_PATH', '')}",
+            "FAKE_DEVICES": devices,
+            "G_MESSAGES_DEBUG": "all",
+        }
+        # The ranks choose before the engine finds that these devices cannot be opened.
+        result = launch(2, "mpi+vulkan", scenario, **variables)
+        choices = re.findall(r"Rank (\d) takes the circuit .(.*).", result.stdout + result.stderr)
+        assert [name for _, name in sorted(choices)] == chosen
 
 
 if "simd" in ENGINES:
