@@ -12,6 +12,7 @@
     <file>domain-c/test-ID.c.tmpl</file>
     <file>domain-python/ID.domain.tmpl</file>
     <file>domain-python/ID.py.tmpl</file>
+    <file>domain-python/ID_accel.py.tmpl</file>
     <file>domain-python/README.md.tmpl</file>
     <file>domain-python/meson.build.tmpl</file>
     <file>domain-python/meson_options.txt.tmpl</file>

@@ -42,7 +42,7 @@ PROGRAM = """
 
 @pytest.fixture
 def template(source_dir):
-    return (source_dir / "coheriq/cli/templates/domain-python/stand-in.py.tmpl").read_text()
+    return (source_dir / "coheriq/cli/templates/domain-python/ID_accel.py.tmpl").read_text()
 
 
 @pytest.mark.parametrize(
