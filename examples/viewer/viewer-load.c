@@ -11,6 +11,7 @@ typedef struct
   char *engine;
   gboolean has_enabled;
   GFile *file;
+  char *loss;
 } Load;
 
 static void
@@ -20,6 +21,7 @@ load_free (gpointer data)
 
   g_free (load->engine);
   g_clear_object (&load->file);
+  g_free (load->loss);
   g_free (load);
 }
 
@@ -35,7 +37,10 @@ compute_in_thread (GTask *task, gpointer owner, gpointer data, GCancellable *can
   g_cancellable_push_current (cancellable);
   audio = audio_read (g_file_peek_path (load->file), &error);
   if (audio != NULL)
-    mel = mel_compute (audio, &(MelOptions) MEL_OPTIONS_INIT, &error);
+    {
+      load->loss = g_strdup (audio->loss);
+      mel = mel_compute (audio, &(MelOptions) MEL_OPTIONS_INIT, &error);
+    }
   g_cancellable_pop_current (cancellable);
 
   if (mel != NULL)
@@ -111,4 +116,11 @@ viewer_load_get_enabled (GAsyncResult *result)
   Load *load = g_task_get_task_data (G_TASK (result));
 
   return load->has_enabled ? load->engine : NULL;
+}
+
+/* Returns why only part of the file could be read, or NULL. */
+const char *
+viewer_load_get_loss (GAsyncResult *result)
+{
+  return ((Load *) g_task_get_task_data (G_TASK (result)))->loss;
 }

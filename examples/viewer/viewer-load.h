@@ -17,4 +17,6 @@ Mel *viewer_load_finish (GAsyncResult *result, GError **error);
 
 const char *viewer_load_get_enabled (GAsyncResult *result);
 
+const char *viewer_load_get_loss (GAsyncResult *result);
+
 G_END_DECLS

@@ -15,6 +15,7 @@ struct _ViewerWindow
   AdwWindowTitle *heading;
   GtkStack *stack;
   GtkDrawingArea *canvas;
+  GtkLabel *loss;
   GtkProgressBar *progress;
   AdwStatusPage *failure;
   ViewerChooser *chooser;
@@ -66,7 +67,7 @@ show_failure (ViewerWindow *self, const GError *error)
 }
 
 static void
-show_spectrogram (ViewerWindow *self, Mel *mel)
+show_spectrogram (ViewerWindow *self, Mel *mel, const char *loss)
 {
   g_autofree char *duration = viewer_format_duration (mel->seconds);
   g_autofree char *subtitle = g_strdup_printf (_ ("Computed by %s in %s"),
@@ -76,6 +77,8 @@ show_spectrogram (ViewerWindow *self, Mel *mel)
   self->mel = mel;
 
   set_heading (self, subtitle);
+  gtk_label_set_text (self->loss, loss != NULL ? loss : "");
+  gtk_widget_set_visible (GTK_WIDGET (self->loss), loss != NULL);
   gtk_widget_queue_draw (GTK_WIDGET (self->canvas));
   gtk_stack_set_visible_child_name (self->stack, "spectrogram");
 }
@@ -108,7 +111,7 @@ on_loaded (GObject *window, GAsyncResult *result, gpointer data)
   if (error != NULL)
     show_failure (self, error);
   else if (mel != NULL)
-    show_spectrogram (self, g_steal_pointer (&mel));
+    show_spectrogram (self, g_steal_pointer (&mel), viewer_load_get_loss (result));
   else
     {
       set_heading (self, NULL);
@@ -252,6 +255,7 @@ viewer_window_class_init (ViewerWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, ViewerWindow, stack);
   gtk_widget_class_bind_template_child (widget_class, ViewerWindow, canvas);
   gtk_widget_class_bind_template_child (widget_class, ViewerWindow, failure);
+  gtk_widget_class_bind_template_child (widget_class, ViewerWindow, loss);
   gtk_widget_class_bind_template_child (widget_class, ViewerWindow, progress);
   gtk_widget_class_bind_template_child (widget_class, ViewerWindow, chooser);
   gtk_widget_class_bind_template_child (widget_class, ViewerWindow, passport);
