@@ -13,7 +13,7 @@ _coheriq_offer() {
 # Lists the names at one depth of `coheriq list --json`: _coheriq_names COMMAND INDENT [DOMAIN]
 _coheriq_names() {
   "$1" list --json -- "${@:3}" 2> /dev/null |
-    sed -n "/^ \{$2\}\"name\" : \"/ { s///; s/\",\$//; s/\\\\\([\"\\\\]\)/\1/g; p; }"
+    sed -n "/^ \{$2\}\"name\": \"/ { s///; s/\",\$//; s/\\\\\([\"\\\\]\)/\1/g; p; }"
 }
 
 _coheriq() {
@@ -43,7 +43,7 @@ _coheriq() {
         fi
         return 0
         ;;
-      --language | --folder) [[ ${COMP_WORDS[++i]} != = ]] || ((++i)) ;;
+      --language | --folder | --class) [[ ${COMP_WORDS[++i]} != = ]] || ((++i)) ;;
       -*) ;;
       *) operands+=("${COMP_WORDS[i]}") ;;
     esac
@@ -59,6 +59,8 @@ _coheriq() {
     _coheriq_offer "$word" <<< $'c\npython'
   elif [[ $previous == --folder ]]; then
     compopt -o dirnames 2> /dev/null
+  elif [[ $previous == --class ]]; then
+    return 0
   elif [[ $word == -* ]]; then
     _coheriq_offer "$word" < <("$program" "$subcommand" --help 2> /dev/null | grep -o -- '--[a-z][a-z-]*')
   elif [[ $subcommand == run && $line == *="$word" ]]; then
