@@ -242,5 +242,9 @@ coheriq_get_folder_name (const char *domain)
 char *
 coheriq_get_cache_folder (void)
 {
+  /* GLib would fall back on the password file, and write where a service was given no home. */
+  if (coheriq_getenv ("XDG_CACHE_HOME") == NULL && coheriq_getenv ("HOME") == NULL)
+    return NULL;
+
   return coheriq_build_user_folder (g_get_user_cache_dir, ".cache", "coheriq");
 }

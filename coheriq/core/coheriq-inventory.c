@@ -76,33 +76,37 @@ coheriq_inventory_find (const CoheriqInventory *self, const char *engine)
   return NULL;
 }
 
-/* Adds the keys of each file with @suffix on the search path, whatever its domain. */
+/* Adds the keys of each file with @suffix in @folder, and down to @depth folders below it. */
 static void
-add_key_files (GPtrArray *files, const char *suffix, const char *group)
+add_key_files (
+    GPtrArray *files, const char *folder, guint depth, const char *suffix, const char *group)
 {
+  g_auto (GStrv) names = coheriq_list_folder (folder);
+
+  for (GStrv name = names; *name != NULL; name++)
+    {
+      g_autofree char *path = g_build_filename (folder, *name, NULL);
+      GKeyFile *keys =
+          g_str_has_suffix (*name, suffix) ? coheriq_key_file_read (path, group, NULL) : NULL;
+
+      if (keys != NULL)
+        g_ptr_array_add (files, keys);
+      else if (depth > 0)
+        add_key_files (files, path, depth - 1, suffix, group);
+    }
+}
+
+/* Reads such files all along the search path, whatever their domain. */
+static GPtrArray *
+read_key_files (guint depth, const char *suffix, const char *group)
+{
+  GPtrArray *files = g_ptr_array_new_with_free_func ((GDestroyNotify) g_key_file_unref);
   g_auto (GStrv) roots = coheriq_get_search_path (NULL);
 
   for (GStrv root = roots; *root != NULL; root++)
-    {
-      g_auto (GStrv) domains = coheriq_list_folder (*root);
+    add_key_files (files, *root, depth, suffix, group);
 
-      for (GStrv domain = domains; *domain != NULL; domain++)
-        {
-          g_autofree char *folder = g_build_filename (*root, *domain, NULL);
-          g_auto (GStrv) names = coheriq_list_folder (folder);
-
-          for (GStrv name = names; *name != NULL; name++)
-            {
-              g_autofree char *path = g_build_filename (folder, *name, NULL);
-              GKeyFile *keys = g_str_has_suffix (*name, suffix)
-                                   ? coheriq_key_file_read (path, group, NULL)
-                                   : NULL;
-
-              if (keys != NULL)
-                g_ptr_array_add (files, keys);
-            }
-        }
-    }
+  return files;
 }
 
 /* Returns the items that @files have for @key, each once. */
@@ -130,9 +134,8 @@ gather (GPtrArray *files, const char *group, const char *key)
 GStrv
 coheriq_list_thread_variables (void)
 {
-  g_autoptr (GPtrArray) files = g_ptr_array_new_with_free_func ((GDestroyNotify) g_key_file_unref);
+  g_autoptr (GPtrArray) files = read_key_files (1, ".domain", COHERIQ_DOMAIN_GROUP);
 
-  add_key_files (files, ".domain", COHERIQ_DOMAIN_GROUP);
   return gather (files, COHERIQ_DOMAIN_GROUP, "Thread-Variables");
 }
 
@@ -151,14 +154,14 @@ matches_any (GStrv patterns, const char *name)
 GStrv
 coheriq_inventory_get_environment (const CoheriqInventory *self)
 {
-  g_autoptr (GPtrArray) files = g_ptr_array_new_with_free_func ((GDestroyNotify) g_key_file_unref);
+  /* A plugin lies in its domain's folder, or in a folder of its own there. */
+  g_autoptr (GPtrArray) files = read_key_files (2, ".plugin", COHERIQ_PLUGIN_GROUP);
   g_auto (GStrv) names = g_listenv ();
   GStrv environment = g_get_environ ();
   g_auto (GStrv) unset = NULL;
   g_auto (GStrv) kept = NULL;
 
   /* A host's plugins may lie outside the search path. */
-  add_key_files (files, ".plugin", COHERIQ_PLUGIN_GROUP);
   for (guint i = 0; i < self->engines->len; i++)
     if (coheriq_engine_info_has_plugin_file (self->engines->pdata[i]))
       g_ptr_array_add (files,

@@ -130,12 +130,30 @@ probe_in_background (const char *cancel_at, GError **error)
 }
 
 static gboolean
+enable_in_background (const char *cancel_at, GError **error)
+{
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  Watcher watcher = { g_thread_self (), cancellable, cancel_at };
+  g_autoptr (GAsyncResult) result = NULL;
+
+  coheriq_enable_engine_async ("sample", COHERIQ_AUTO, cancellable, on_progress, &watcher,
+                               on_release, on_done, &watcher);
+  while (!watcher.is_released)
+    g_main_context_iteration (NULL, TRUE);
+
+  result = watcher.result;
+  return coheriq_enable_engine_finish (result, error);
+}
+
+static gboolean
 run (const char *command, char **arguments, GError **error)
 {
   if (g_str_equal (command, "select"))
     return ask_policy (arguments, error);
   if (g_str_equal (command, "async"))
     return probe_in_background (arguments[0], error);
+  if (g_str_equal (command, "enable-async"))
+    return enable_in_background (arguments[0], error);
   if (g_str_equal (command, "define"))
     return coheriq_register_engine ("sample", arguments[0], NULL, G_TYPE_NONE, error) &&
            enable (COHERIQ_AUTO, error);

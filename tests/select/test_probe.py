@@ -128,6 +128,12 @@ def test_engines_that_are_never_chosen_are_probed_only_when_named(sample):
 
 def test_helpers_get_no_launchers_variables_and_tune_only_in_a_full_probe(sample):
     sample.install("fast", **FAST)
+    # The mpi plugin has such keys too, and need not be built. One of any domain counts.
+    launcher = sample.folder.parent / "elsewhere/ranks/ranks.plugin"
+    launcher.parent.mkdir(parents=True)
+    launcher.write_text(
+        "[Plugin]\nX-Coheriq-Helper-Unset=OMPI_*;PMI*\nX-Coheriq-Helper-Keep=*_OWN\n"
+    )
     withheld = ["OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_FD", "COHERIQ_STRICT", "COHERIQ_TUNE"]
     variables = dict.fromkeys(withheld, "1")
 
@@ -135,8 +141,10 @@ def test_helpers_get_no_launchers_variables_and_tune_only_in_a_full_probe(sample
     sample.coheriq("probe", "--quick", **variables)
     assert [set(names) & set(withheld) for _, names in sample.take_log()] == [set(), set()]
 
-    report = sample.json("probe", **variables)
-    assert [set(names) & set(withheld) for _, names in sample.take_log()] == [{"COHERIQ_TUNE"}]
+    report = sample.json("probe", **variables, PMI_OWN="1")
+    ((_, names),) = sample.take_log()
+    assert set(names) & set(withheld) == {"COHERIQ_TUNE"}
+    assert "PMI_OWN" in names
     assert {row["size"] for row in report["rows"]} == {16, 256, 1024, 4096}
 
 
@@ -232,9 +240,10 @@ def test_the_async_form_reports_progress_in_the_callers_thread(sample):
     assert lines[-1] == "fast"
 
 
-def test_cancelling_ends_the_helper_and_leaves_nothing(sample):
+@pytest.mark.parametrize("command", ["async", "enable-async"])
+def test_cancelling_ends_the_helper_and_leaves_nothing(sample, command):
     sample.install("stuck", act="hang", **FAST)
-    result = sample.tool("async", "stuck", status=1, COHERIQ_PROBE_TIMEOUT="3600")
+    result = sample.tool(command, "stuck", status=1, COHERIQ_PROBE_TIMEOUT="3600")
     assert "cancelled" in result.stderr
     assert list((sample.cache / "coheriq").iterdir()) == []
 
@@ -281,4 +290,4 @@ def test_auto_does_not_go_by_a_probe_of_some_classes(sample):
     assert sample.read_passport()["engines"]["bad"]["circuits"][0]["status"] == "wrong"
 
     refusal = sample.coheriq("probe", "--class", "map,flod", status=1).stderr
-    assert "No class “flod” in domain “sample”. Classes: Did you mean “fold”?" in refusal
+    assert "No class “flod” in domain “sample”. Classes: map, fold. Did you mean “fold”?" in refusal
