@@ -59,10 +59,26 @@ fail_to_run (const char *program, const char *reason)
   return command_fail (error);
 }
 
-static void
-restore_signals (gpointer mask)
+static const int awaited[] = { SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2 };
+
+/* How this process was started, and the program should be. */
+typedef struct
 {
-  pthread_sigmask (SIG_SETMASK, mask, NULL);
+  sigset_t mask;
+  struct sigaction actions[G_N_ELEMENTS (awaited)];
+} Inherited;
+
+/* GLib resets some signals in a child, which would undo nohup. */
+static void
+restore_signals (gpointer data)
+{
+  const Inherited *inherited = data;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (awaited); i++)
+    if (inherited->actions[i].sa_handler == SIG_IGN)
+      (void) signal (awaited[i], SIG_IGN);
+
+  pthread_sigmask (SIG_SETMASK, &inherited->mask, NULL);
 }
 
 /* Waits for the program, and passes on to it the blocked @signals that a process sends here. Those
@@ -110,18 +126,20 @@ pass_on_status (int status)
 static int
 run_traced (char **program, GStrv *environment)
 {
-  static const int numbers[] = { SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2 };
   g_autoptr (CoheriqTrace) trace = NULL;
   g_autoptr (GError) error = NULL;
   sigset_t signals;
-  sigset_t mask;
+  Inherited inherited;
   int status;
   GPid pid;
 
   sigemptyset (&signals);
-  for (gsize i = 0; i < G_N_ELEMENTS (numbers); i++)
-    sigaddset (&signals, numbers[i]);
-  pthread_sigmask (SIG_BLOCK, &signals, &mask);
+  for (gsize i = 0; i < G_N_ELEMENTS (awaited); i++)
+    {
+      sigaddset (&signals, awaited[i]);
+      sigaction (awaited[i], NULL, &inherited.actions[i]);
+    }
+  pthread_sigmask (SIG_BLOCK, &signals, &inherited.mask);
   /* If it is ignored, the program's status is thrown away. */
   (void) signal (SIGCHLD, SIG_DFL);
 
@@ -133,7 +151,7 @@ run_traced (char **program, GStrv *environment)
   if (!g_spawn_async (NULL, program, *environment,
                       G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD |
                           G_SPAWN_LEAVE_DESCRIPTORS_OPEN | G_SPAWN_CHILD_INHERITS_STDIN,
-                      restore_signals, &mask, &pid, &error))
+                      restore_signals, &inherited, &pid, &error))
     return fail_to_run (program[0], error->message);
 
   status = wait_for_program (pid, &signals);

@@ -84,6 +84,14 @@ def test_the_class_candidate_has_its_own_name(traced):
     assert counts(report) == expected(3) | {"Array": ("reference", 1, 0, 0)}
 
 
+@pytest.mark.skipif("vulkan" not in os.environ.get("BUILT_ENGINES", ""), reason="It is not built")
+def test_bytes_moved_to_a_device(traced):
+    [report] = reports_in(traced("json", engine="trace+vulkan"))
+
+    assert report["candidates"]["sum"]["answered_by"] == {"vulkan": 3}
+    assert report["bytes_to_device"] == 3 * 3 * 4
+
+
 def test_threads_lose_no_call(traced):
     [report] = reports_in(traced("json", "threads"))
 

@@ -177,6 +177,10 @@ def test_run_passes_a_signal_on_and_still_reports(environment, program):
     assert report["candidates"]["add"]["calls"] == 1
 
 
+def test_run_leaves_an_ignored_signal_ignored(run):
+    assert run("nohup", *RUN, "sh", "-c", "kill -HUP $$; echo alive").stdout == "alive\n"
+
+
 def test_run_refuses_before_it_starts_anything(run):
     assert "“yaml”" in run(*RUN, "echo", "ran", COHERIQ_TRACE="yaml", status=1).stderr
     assert "Cannot run “no such”" in run(*RUN, "no such", status=1).stderr
