@@ -12,8 +12,8 @@ from pathlib import Path
 import pytest
 
 LIBRARY = ("coheriq/core", "coheriq/select")
-PARTS = [("coheriq/core",), ("coheriq/cli",), ("introspection/python",)]
-PARTS += [(f"engines/{name}",) for name in ("blas", "fftw", "mpi", "routed", "vulkan")]
+PARTS = [LIBRARY, ("coheriq/cli",), ("introspection/python",)]
+PARTS += [(f"engines/{name}",) for name in ("blas", "fftw", "mpi", "routed", "simd", "vulkan")]
 
 
 def find_uses(objects):
@@ -69,6 +69,12 @@ def test_no_circle(objects_of, folders):
         pytest.skip("It is not built")
 
     assert find_circle(find_uses(objects)) == []
+
+
+def test_every_engine_of_several_files_is_checked(source_dir):
+    engines = [path for path in source_dir.glob("engines/*") if len(list(path.glob("*.c"))) > 1]
+
+    assert {(f"engines/{path.name}",) for path in engines} <= set(PARTS)
 
 
 def test_the_core_uses_nothing_of_selection(objects_of):
