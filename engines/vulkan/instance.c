@@ -8,6 +8,10 @@
 
 #define MAX_QUEUE_FAMILIES 32
 
+/* The address space in which drivers start: Mesa's libraries and compiler, and the stacks of the
+ * threads that lavapipe starts for each of up to 32 processors. It crashes if one cannot start. */
+#define DRIVERS_SPACE ((384 + 24 * MIN (g_get_num_processors (), 32)) * VULKAN_MIB)
+
 static VkBool32
 on_validation_message (VkDebugUtilsMessageSeverityFlagBitsEXT severity,
                        VkDebugUtilsMessageTypeFlagsEXT types,
@@ -269,6 +273,15 @@ vulkan_instance_new (GError **error)
 
   if (!vulkan_options_read (&self->options, error) || (find = vulkan_open_loader (error)) == NULL)
     return NULL;
+
+  if (!vulkan_has_address_space (DRIVERS_SPACE))
+    {
+      g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_UNAVAILABLE,
+                   _ ("Vulkan is unavailable: its drivers need %zu MiB of address space to start. "
+                      "Raise the limit of “ulimit -v”"),
+                   DRIVERS_SPACE / VULKAN_MIB);
+      return NULL;
+    }
 
   result = connect_to_drivers (self, find);
   if (result == VK_ERROR_INCOMPATIBLE_DRIVER)

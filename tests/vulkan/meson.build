@@ -66,18 +66,23 @@ foreach name, run : quick_runs + slow_runs
   test('vulkan-' + name, run[0], args: run[1], env: env, kwargs: options)
 endforeach
 
-# Lavapipe's subgroup is one vector. The runs above have 8 lanes on most processors.
+# Lavapipe's subgroup is one vector. The runs above have 8 lanes on most processors. The
+# transforms and products use no subgroups, and would take most of the time, in compiling.
 foreach lanes : [4, 16]
   env = test_env
   env.set('COHERIQ_KERNELS_ENGINE', 'vulkan@llvmpipe')
   env.set('COHERIQ_STRICT', '1')
   env.set('LP_NATIVE_VECTOR_WIDTH', (32 * lanes).to_string())
   env.set('MESA_SHADER_CACHE_DISABLE', 'true')
-  test('vulkan-subgroups-of-@0@'.format(lanes), conformance, env: env, kwargs: slow_vulkan_test_options)
+  test('vulkan-subgroups-of-@0@'.format(lanes), conformance, args: ['-s', '/fft', '-s', '/dense-linear'], env: env, kwargs: slow_vulkan_test_options)
 endforeach
 
-quick_scripts = ['circuits', 'engine', 'real_gpus']
-slow_scripts = []
+if not is_sanitized
+  test('vulkan-address-space-sweep', address_space_test, args: 'vulkan', env: test_env, kwargs: slow_vulkan_test_options)
+endif
+
+quick_scripts = ['circuits', 'engine']
+slow_scripts = ['real_gpus']
 if not is_sanitized
   slow_scripts += ['address_space', 'report', 'spills']
 endif

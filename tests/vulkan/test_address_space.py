@@ -12,3 +12,9 @@ def test_a_cap_that_comes_after_enabling(scenario, variables):
     ]
     assert {outcome for run in outcomes for outcome in run} == {"right", "no-memory"}
     assert set(outcomes[-1]) == {"right"}
+
+
+@pytest.mark.parametrize("mebibytes", [100, 230, 245, 260, 275, 290, 400])
+def test_a_cap_in_which_drivers_cannot_start_is_named(run, build_dir, mebibytes):
+    command = ["prlimit", f"--as={mebibytes << 20}", build_dir / "tests/vulkan/scenario", "chain"]
+    assert "ulimit -v" in run(*command, status=1).stderr

@@ -2,8 +2,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* Adds up the shares of a product whose inner length was split. A workgroup takes up to 32
- * neighbouring numbers of the output; its threads divide the shares among them, and a tree in shared
- * memory adds their sums. Each byte moves once. The error is less than that of a sum in order. */
+ * neighbouring numbers of the output; its threads divide the shares among them, and a tree in
+ * shared memory adds their sums. Each byte moves once. It errs less than a sum in order. */
 
 #include "common.glsl"
 

@@ -165,7 +165,7 @@ transform_tile (uint n_own)
   return from;
 }
 
-/* The column and the point that a thread moves, so that its neighbours move neighbours in memory. */
+/* The column and the point that a thread moves. Neighbouring threads touch neighbouring memory. */
 uvec2
 locate (uint i, uint n_own, bool is_column_a_run)
 {

@@ -62,9 +62,10 @@ accumulate (inout real2 high, inout real2 low, real2 value)
   precise real2 sum = high + value;
   precise real2 part = sum - high;
   precise real2 lost = (high - (sum - part)) + (value - part);
+  uvec2 ranks = uvec2 (rank_of (sum.x), rank_of (sum.y));
 
   high = sum;
-  low += mix (real2 (0), lost, equal (uvec2 (rank_of (sum.x), rank_of (sum.y)), uvec2 (RANK_FINITE)));
+  low += mix (real2 (0), lost, equal (ranks, uvec2 (RANK_FINITE)));
 }
 
 /* The first thread for which the condition holds, or THREADS. */
