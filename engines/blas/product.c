@@ -22,7 +22,7 @@
 #define TILE_BYTES 200e3
 
 /* Work is counted in multiplications of single precision. Reading or writing a byte counts too. */
-#define BLOCK_WORK 4.5e9
+#define BLOCK_WORK 3e9
 #define BYTE_WORK 16
 
 /* A product within both is one block on one thread in every type, and goes straight to OpenBLAS. */
