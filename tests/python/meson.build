@@ -37,6 +37,7 @@ if have_python and not is_sanitized
 
   if 'mpi' in built_engines or 'vulkan' in built_engines
     python_tests += 'placement'
+    slow_python_tests += 'writes'
   endif
 endif
 
