@@ -49,9 +49,19 @@ coheriq_dep = declare_dependency(
   variables: {'enginesdir': libdir / engines_subdir, 'stub': libdir / stub_from_libdir},
 )
 
+# Pairs of numbers that come from long doubles stall the processor if they are moved as vectors.
+libchecks = static_library(
+  'checks',
+  check_sources,
+  c_args: cc.get_supported_arguments('-fno-tree-slp-vectorize', '-fno-math-errno'),
+  dependencies: [coheriq_dep, m_dep],
+  gnu_symbol_visibility: 'hidden',
+)
+
 libcoheriq_kernels = shared_library(
   'coheriq-kernels-1',
-  kernels_sources + reference_sources + workload_sources,
+  kernels_sources + reference_sources,
+  objects: libchecks.extract_all_objects(recursive: false),
   dependencies: [coheriq_dep, m_dep],
   kwargs: library_options,
 )

@@ -45,6 +45,7 @@ foreach part : [
   'vulkan',
   'mpi',
   'select',
+  'mutation',
   'python',
   'languages',
   'examples',

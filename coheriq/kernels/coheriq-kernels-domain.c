@@ -4,7 +4,6 @@
 
 #include "coheriq-kernels-walk-private.h"
 #include "reference/reference.h"
-#include "workloads/workloads.h"
 
 /**
  * CoheriqKernelsDomain:
@@ -34,7 +33,6 @@ define_domain (GType type)
   for (gsize i = 0; i < G_N_ELEMENTS (slots); i++)
     slots[i].name = coheriq_kernels_get_candidate_name (slots[i].class_offset);
 
-  coheriq_set_workloads ("kernels", coheriq_kernels_make_workloads, NULL, NULL);
   coheriq_define_domain_with_details (type, "kernels", "COHERIQ_KERNELS",
                                       COHERIQ_KERNELS_DOMAIN_VERSION, slots,
                                       coheriq_kernels_slot_details, G_N_ELEMENTS (slots));

@@ -46,6 +46,24 @@ reference_sources = files(
   'reference/transform.c',
 )
 
-workload_sources = files('workloads/problem.c', 'workloads/recipes.c', 'workloads/workloads.c')
+check_sources = files(
+  'checks/arrays.c',
+  'checks/call.c',
+  'checks/check.c',
+  'checks/data.c',
+  'checks/dense.c',
+  'checks/divergent.c',
+  'checks/elementwise.c',
+  'checks/errors.c',
+  'checks/fourier.c',
+  'checks/judge.c',
+  'checks/list.c',
+  'checks/operand.c',
+  'checks/pairs.c',
+  'checks/problem.c',
+  'checks/reduction.c',
+  'checks/stencil.c',
+  'checks/workloads.c',
+)
 
 install_headers(kernels_headers, subdir: headers_subdir / 'kernels')

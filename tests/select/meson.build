@@ -8,7 +8,6 @@ select_fixtures = [
   shared_module('actor', 'actor.c', 'script.c', dependencies: sample_dep, gnu_symbol_visibility: 'hidden'),
   shared_module('stand-in', 'stand-in.c', 'script.c', dependencies: [kernels_dep, dl_dep], gnu_symbol_visibility: 'hidden'),
   shared_module('pack', 'pack.c', dependencies: coheriq_dep),
-  shared_module('skew', 'skew.c', dependencies: kernels_dep),
 ]
 
 foreach name : ['probe', 'auto', 'passport', 'policy', 'verdicts', 'kernels'] + ('routed' in built_engines ? ['routed'] : [])

@@ -31,18 +31,3 @@ def test_all_eight_classes_are_timed_and_a_hand_on_is_shown(kernels):
         ("idle", "reference", True),
     }
     assert "handed on to reference" in kernels.coheriq("probe", "idle", "--quick").stdout
-
-
-def test_one_slightly_wrong_number_is_caught_in_every_kernel_and_type(kernels):
-    kernels.install("skew", "X-Coheriq-Auto=false", fixture="skew")
-    report = kernels.json("verify", "skew", status=1)
-
-    assert {miss["status"] for miss in report["misses"]} == {"wrong"}
-    caught = {miss["workload"] for miss in report["misses"]}
-    # At the timed sizes alone, rounding in single precision may be larger than the skew.
-    assert {check["workload"] for check in report["checks"]} - caught <= {"gemm square float32"}
-
-    candidates = set(kernels.json("inspect", "reference")["candidates"])
-    unchecked = candidates - {name.split()[0] for name in caught}
-    assert unchecked == {"Array", "synchronize", "is_root"}
-    assert ("dense-linear", 1024) in {(check["class"], check["size"]) for check in report["checks"]}

@@ -1,23 +1,16 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Holds the engine that COHERIQ_KERNELS_ENGINE names to the rules and bounds of docs/kernels.md.
+/* Runs the checks of `coheriq verify kernels` in this process, on the engine that
+ * COHERIQ_KERNELS_ENGINE names.
  *
  * Cases are named /CLASS/KERNEL/TYPE/WHAT, and -p and -s pick and skip any folder of them.
- * `-m slow` adds /long and /threads. All but /threads make the same calls with the same numbers in
- * every process, so the program runs under an MPI launcher as it is. */
+ * `-m slow` adds /long and /threads, and /huge runs only when it is picked. Every process makes the
+ * same calls with the same numbers, so the program runs under an MPI launcher as it is. */
 
-#include "suite.h"
+#include "coheriq/kernels/checks/check.h"
 
 #include <locale.h>
 #include <stdio.h>
-
-typedef struct
-{
-  Dtype dtype;
-  TypedTest test;
-  void (*feed) (Dtype t, DataCheck check);
-  DataCheck check;
-} Case;
 
 static GPtrArray *picked;
 static GPtrArray *skipped;
@@ -52,10 +45,13 @@ contains (gconstpointer folder, gconstpointer path)
   return g_str_equal (path, folder) || g_str_has_prefix (path, prefix);
 }
 
-gboolean
+static gboolean
 select_case (const char *path)
 {
-  if ((picked->len > 0 && !g_ptr_array_find_with_equal_func (picked, path, contains, NULL)) ||
+  gboolean is_picked = g_ptr_array_find_with_equal_func (picked, path, contains, NULL);
+
+  if ((!is_picked && (picked->len > 0 || contains ("/huge", path))) ||
+      (!g_test_slow () && (contains ("/long", path) || contains ("/threads", path))) ||
       g_ptr_array_find_with_equal_func (skipped, path, contains, NULL))
     return FALSE;
 
@@ -63,132 +59,41 @@ select_case (const char *path)
   return TRUE;
 }
 
-void
-add_plain (const char *path, GTestFunc test)
-{
-  if (select_case (path))
-    g_test_add_func (path, test);
-}
-
 static void
-run_case (gconstpointer data)
+run_check (gconstpointer check)
 {
-  const Case *self = data;
+  Report report = { 0 };
 
-  data_seed (g_str_hash (g_test_get_path ()));
+  for (Level level = LEVEL_QUICK; level <= LEVEL_LONG; level++)
+    check_run (check, level, &report);
 
-  if (self->test != NULL)
-    self->test (self->dtype);
-  else
-    self->feed (self->dtype, self->check);
-}
-
-static void
-add_case (const char *prefix, Types types, const char *name, Case model)
-{
-  for (Dtype t = FLOAT32; t <= COMPLEX128; t++)
-    if ((types & (1U << t)) != 0)
-      {
-        g_autofree char *path =
-            g_strjoin ("/", prefix, coheriq_kernels_dtype_get_name (t), name, NULL);
-
-        model.dtype = t;
-        if (select_case (path))
-          g_test_add_data_func_full (path, g_memdup2 (&model, sizeof model), run_case, g_free);
-      }
-}
-
-void
-add_typed (const char *prefix, Types types, const char *name, TypedTest test)
-{
-  add_case (prefix, types, name, (Case){ .test = test });
-}
-
-static void
-feed_shapes (Dtype t, DataCheck check, const Shape *shapes, gsize n_shapes)
-{
-  for (gsize i = 0; i < n_shapes; i++)
+  if (report.text != NULL)
     {
-      g_autoptr (Data) x = data_new_random (t, shapes[i]);
-
-      check (x);
+      g_printerr ("%s:\n%s\n", g_test_get_path (), report.text);
+      g_free (report.text);
+      g_test_fail ();
     }
 }
 
+/* The checks' generator against the vectors published with Random123. */
 static void
-feed_small (Dtype t, DataCheck check)
+test_generator (void)
 {
-  static const Shape shapes[] = {
-    VECTOR (0),    VECTOR (1),     VECTOR (2),      VECTOR (3),     VECTOR (7),     VECTOR (16),
-    VECTOR (31),   VECTOR (64),    VECTOR (67),     VECTOR (257),   VECTOR (1024),  VECTOR (4099),
-    MATRIX (0, 3), MATRIX (3, 0),  MATRIX (1, 1),   MATRIX (1, 37), MATRIX (37, 1), MATRIX (2, 2),
-    MATRIX (5, 3), MATRIX (8, 32), MATRIX (19, 67),
-  };
+  static const guint32 of_zeros[] = { 0x6627e8d5, 0xe169c58d, 0xbc57ac4c, 0x9b00dbd8 };
+  static const guint32 of_pi[] = { 0xd16cfe09, 0x94fdcceb, 0x5001e420, 0x24126ea1 };
+  guint32 zeros[4] = { 0 };
+  guint32 pi[] = { 0x243f6a88, 0x85a308d3, 0x13198a2e, 0x03707344 };
 
-  feed_shapes (t, check, shapes, G_N_ELEMENTS (shapes));
-}
-
-/* Both are enough for threads, and for several passes of a reduction or a scan. */
-static void
-feed_large (Dtype t, DataCheck check)
-{
-  const Shape shapes[] = { VECTOR (is_complex (t) ? 70001 : 270001),
-                           MATRIX (is_complex (t) ? 131 : 263, 521) };
-
-  feed_shapes (t, check, shapes, G_N_ELEMENTS (shapes));
-}
-
-/* Each pair of odd values goes to the start, the body and the tail of vectors, and to two rows. */
-static void
-feed_non_finite (Dtype t, DataCheck check)
-{
-  static const double pairs[][2] = {
-    { NAN, 1 },
-    { 1, NAN },
-    { INFINITY, 0 },
-    { 0, -INFINITY },
-    { INFINITY, -INFINITY },
-    { INFINITY, INFINITY },
-  };
-  static const struct
-  {
-    Shape shape;
-    gsize places[2];
-  } spots[] = {
-    { VECTOR (2), { 0, 1 } },
-    { VECTOR (131), { 0, 130 } },
-    { MATRIX (9, 35), { 77, 209 } },
-    { VECTOR (4999), { 1500, 4500 } },
-  };
-
-  for (gsize i = 0; i < G_N_ELEMENTS (pairs); i++)
-    for (gsize j = 0; j < G_N_ELEMENTS (spots); j++)
-      {
-        g_autoptr (Data) x = NULL;
-
-        /* Arithmetic on NaN is slow in long double, so the longest takes only some pairs. */
-        if (spots[j].shape.n_rows > 1000 && i % 4 != 0)
-          continue;
-
-        x = data_new_random (t, spots[j].shape);
-        data_set (x, spots[j].places[0], pairs[i][0], 0.5);
-        data_set (x, spots[j].places[1], pairs[i][1], 0.5);
-        check (x);
-      }
-}
-
-/* Adds the usual cases for a kernel that takes an array of any shape. */
-void
-add_any_shape (const char *prefix, Types types, DataCheck check)
-{
-  add_case (prefix, types, "small", (Case){ .feed = feed_small, .check = check });
-  add_case (prefix, types, "large", (Case){ .feed = feed_large, .check = check });
-  add_case (prefix, types, "non-finite", (Case){ .feed = feed_non_finite, .check = check });
+  philox_rounds (zeros, 0);
+  g_assert_cmpmem (zeros, sizeof zeros, of_zeros, sizeof of_zeros);
+  philox_rounds (pi, G_GUINT64_CONSTANT (0x299f31d0a4093822));
+  g_assert_cmpmem (pi, sizeof pi, of_pi, sizeof of_pi);
 }
 
 int
 main (int argc, char **argv)
 {
+  g_autoptr (GArray) checks = list_checks ();
   g_autoptr (GError) error = NULL;
   gboolean is_root;
 
@@ -200,26 +105,27 @@ main (int argc, char **argv)
       return 1;
     }
 
-  /* A failure in another process still aborts it, with a message on standard error. */
+  /* A miss in another process still shows, on standard error and in its exit status. */
   if (!is_root && freopen ("/dev/null", "w", stdout) == NULL)
     return 1;
 
   take_selection (&argc, argv);
   g_test_init (&argc, &argv, NULL);
+  g_test_set_nonfatal_assertions ();
 
-  add_array_tests ();
-  add_error_tests ();
-  add_elementwise_tests ();
-  add_reduction_tests ();
-  add_scan_tests ();
-  add_stencil_tests ();
-  add_dense_tests ();
-  add_pairs_tests ();
-  add_fft_tests ();
-  add_spectrogram_tests ();
-  add_divergent_tests ();
-  if (g_test_slow ())
-    add_slow_tests ();
+  for (guint i = 0; i < checks->len; i++)
+    {
+      const Check *check = &g_array_index (checks, Check, i);
+      gsize size = 0;
+
+      for (Level level = LEVEL_QUICK; level <= LEVEL_LONG; level++)
+        size += check_get_size (check, level);
+      if (size > 0 && select_case (check->path))
+        g_test_add_data_func (check->path, check, run_check);
+    }
+
+  if (select_case ("/divergent/ball_hits/generator"))
+    g_test_add_func ("/divergent/ball_hits/generator", test_generator);
 
   if (n_selected == 0)
     {
