@@ -36,22 +36,22 @@ parts_clear (Parts *self)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Parts, parts_clear)
 
-static const CoheriqChooser *chooser;
+static const CoheriqChooser *installed;
 
 void
-coheriq_set_chooser (const CoheriqChooser *given)
+coheriq_set_chooser (const CoheriqChooser *chooser)
 {
-  chooser = given;
+  installed = chooser;
 }
 
 static char *
 choose (CoheriqRequest *self, GError **error)
 {
   if (self->chooser_state == NULL)
-    self->chooser_state = chooser->begin (self->search.domain->name, self->cancellable,
-                                          self->progress, self->progress_data);
+    self->chooser_state = installed->begin (self->search.domain->name, self->cancellable,
+                                            self->progress, self->progress_data);
 
-  return chooser->choose (self->chooser_state, error);
+  return installed->choose (self->chooser_state, error);
 }
 
 /* Returns the longest name of an engine that starts @text and ends at a separator. Names may hold
@@ -259,7 +259,7 @@ coheriq_request_reconsider (CoheriqRequest *self, const GError *cause)
   return self->chooser_state != NULL && !g_cancellable_is_cancelled (self->cancellable) &&
          (g_str_equal (self->text, COHERIQ_AUTO) ||
           g_str_equal (self->text, COHERIQ_TRACE_ENGINE "+" COHERIQ_AUTO)) &&
-         chooser->reconsider (self->chooser_state, cause);
+         installed->reconsider (self->chooser_state, cause);
 }
 
 /* Says what was asked for, why it failed, and what there is instead. */
@@ -296,7 +296,7 @@ void
 coheriq_request_clear (CoheriqRequest *self)
 {
   if (self->chooser_state != NULL)
-    chooser->end (self->chooser_state);
+    installed->end (self->chooser_state);
 
   coheriq_search_clear (&self->search);
   g_free (self->name);

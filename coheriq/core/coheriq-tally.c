@@ -26,7 +26,7 @@ struct _CoheriqTally
 {
   char magic[sizeof MAGIC];
   guint32 n_rows_used;
-  guint32 has_overflowed;
+  gboolean has_overflowed;
   guint64 text_used;
   CoheriqTallyRow rows[N_ROWS];
   /* A row's labels are strings that are not empty, followed by an empty one. */
