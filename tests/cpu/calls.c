@@ -92,7 +92,7 @@ find_prime_above (gsize n)
         factor = 1;
       }
 
-  return n;
+  return MAX (n, 2);
 }
 
 static void

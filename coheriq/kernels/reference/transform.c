@@ -38,7 +38,7 @@ GENERIC void
 fill_roots (Number *roots, gsize n, Cancel *cancel)
 {
   FOR_EACH (k, 0, n / 2, cancel)
-  roots[k] = root_of_unity (k, n);
+    roots[k] = root_of_unity (k, n);
 }
 
 GENERIC void
@@ -47,21 +47,21 @@ reverse_index_bits (Number *data, gsize n, Cancel *cancel)
   gsize reversed = 0;
 
   FOR_EACH (i, 1, n, cancel)
-  {
-    gsize bit = n / 2;
+    {
+      gsize bit = n / 2;
 
-    for (; (reversed & bit) != 0; bit /= 2)
-      reversed ^= bit;
-    reversed |= bit;
+      for (; (reversed & bit) != 0; bit /= 2)
+        reversed ^= bit;
+      reversed |= bit;
 
-    if (i < reversed)
-      {
-        Number held = data[i];
+      if (i < reversed)
+        {
+          Number held = data[i];
 
-        data[i] = data[reversed];
-        data[reversed] = held;
-      }
-  }
+          data[i] = data[reversed];
+          data[reversed] = held;
+        }
+    }
 }
 
 GENERIC void
@@ -73,15 +73,15 @@ butterflies (const Transform *self, Number *data, Cancel *cancel)
 
   for (gsize half = 1, step = n / 2; half < n; half *= 2, step /= 2)
     FOR_EACH (group, 0, step, cancel)
-  FOR_EACH (k, 0, half, cancel)
-  {
-    gsize start = 2 * half * group;
-    Number even = data[start + k];
-    Number odd = product (data[start + half + k], self->roots[k * step]);
+      FOR_EACH (k, 0, half, cancel)
+        {
+          gsize start = 2 * half * group;
+          Number even = data[start + k];
+          Number odd = product (data[start + half + k], self->roots[k * step]);
 
-    data[start + k] = add (even, odd);
-    data[start + half + k] = subtract (even, odd);
-  }
+          data[start + k] = add (even, odd);
+          data[start + half + k] = subtract (even, odd);
+        }
 }
 
 static void
@@ -101,13 +101,13 @@ prepare_chirp (Transform *self, Cancel *cancel)
 
   /* The squares are kept modulo 2n, where they stay exact. */
   FOR_EACH (k, 0, n, cancel)
-  {
-    self->chirp[k] = root_of_unity (square, 2 * n);
-    self->filter[k] = scale (1.0 / (double) self->padded, conjugate (self->chirp[k]));
-    if (k > 0)
-      self->filter[self->padded - k] = self->filter[k];
-    square = (square + 2 * k + 1) % (2 * n);
-  }
+    {
+      self->chirp[k] = root_of_unity (square, 2 * n);
+      self->filter[k] = scale (1.0 / (double) self->padded, conjugate (self->chirp[k]));
+      if (k > 0)
+        self->filter[self->padded - k] = self->filter[k];
+      square = (square + 2 * k + 1) % (2 * n);
+    }
 
   run_butterflies (self, self->filter, cancel);
 }
@@ -152,16 +152,16 @@ transform_run (Transform *self, Cancel *cancel)
     }
 
   FOR_EACH (k, 0, self->padded, cancel)
-  data[k] = k < self->length ? product (data[k], self->chirp[k]) : (Number){ 0 };
+    data[k] = k < self->length ? product (data[k], self->chirp[k]) : (Number){ 0 };
   run_butterflies (self, data, cancel);
 
   /* Conjugating before and after turns the forward transform into the inverse. */
   FOR_EACH (k, 0, self->padded, cancel)
-  data[k] = conjugate (product (data[k], self->filter[k]));
+    data[k] = conjugate (product (data[k], self->filter[k]));
   run_butterflies (self, data, cancel);
 
   FOR_EACH (k, 0, self->length, cancel)
-  data[k] = product (conjugate (data[k]), self->chirp[k]);
+    data[k] = product (conjugate (data[k]), self->chirp[k]);
 }
 
 void
