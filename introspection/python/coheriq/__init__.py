@@ -6,8 +6,8 @@ A library marks candidates with an `AccelerationDomain`, someone else replaces t
 domains and engines written in other languages take part too.
 """
 
-# Importing typing would nearly double the time of this import. So the modules that are loaded here
-# have a TYPE_CHECKING of their own, and the others are imported where they are needed.
+# Importing typing and threading would double the time of this import. So the modules loaded here
+# have a TYPE_CHECKING of their own and use _thread, and the rest are imported where needed.
 
 import sys
 

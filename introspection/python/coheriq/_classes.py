@@ -3,9 +3,9 @@
 
 from __future__ import annotations
 
+import _thread
 import copyreg
 import functools
-import threading
 
 from ._core import _, native
 from ._errors import DomainTypeError
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from ._pickling import Key
 
 
-class _Finished(threading.local):
+class _Finished(_thread._local):
     """Holds the object that a factory has just built, and whose `__init__` must not run again."""
 
     instance: object = None

@@ -3,8 +3,8 @@
 
 from __future__ import annotations
 
+import _thread
 import sys
-import threading
 
 from ._core import _, native
 
@@ -92,7 +92,7 @@ _BY_CODE: dict[int, type[CoheriqError]] = {
 }
 
 # The exception that this thread last turned into a GError, and that error's message.
-_crossing = threading.local()
+_crossing = _thread._local()
 
 
 def printable(text: str) -> str:

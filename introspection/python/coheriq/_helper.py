@@ -1,9 +1,9 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """Gives the helper processes, in which engines are measured, this process's Python definitions."""
 
+import _thread
 import os
 import sys
-import threading
 
 from ._core import native
 
@@ -11,7 +11,7 @@ from ._core import native
 _modules: dict[str, dict[str, None]] = {}
 
 
-class _Loading(threading.local):
+class _Loading(_thread._local):
     """What the core has asked this thread to import."""
 
     engine_or_plugin = False
