@@ -24,15 +24,17 @@ if have_python and not is_sanitized
     slow_python_tests += 'numba'
   endif
 
-  if have_introspection and peas_dep.found() and 'hello' in built_examples
-    python_tests += ['subclasses', 'hosts', 'examples']
-    python_options += {
-      'depends': [
-        runtime_targets,
-        executable('host', 'host.c', dependencies: [kernels_dep, peas_dep], c_args: '-DPEAS_API=' + peas_dep.version().split('.')[0]),
-        shared_module('late', 'late.c', dependencies: hello_dep),
-      ],
-    }
+  if have_introspection and 'hello' in built_examples
+    python_tests += 'subclasses'
+    python_depends = [runtime_targets, shared_module('late', 'late.c', dependencies: hello_dep)]
+
+    # A C program gets the Python that libpeas was built for, which a conda environment's is not.
+    python_prefix = run_command(python, '-c', 'import sys; print(sys.base_prefix, end="")', check: true).stdout()
+    if peas_dep.found() and peas_dep.get_variable('prefix', default_value: python_prefix) == python_prefix
+      python_tests += ['hosts', 'examples']
+      python_depends += executable('host', 'host.c', dependencies: [kernels_dep, peas_dep], c_args: '-DPEAS_API=' + peas_dep.version().split('.')[0])
+    endif
+    python_options += {'depends': python_depends}
   endif
 
   if 'mpi' in built_engines or 'vulkan' in built_engines

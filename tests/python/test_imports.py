@@ -118,4 +118,4 @@ def test_a_missing_typelib_is_named(sandbox):
 def test_a_missing_extension_is_named(sandbox):
     ignored = shutil.ignore_patterns("_native.*")
     shutil.copytree(PACKAGE, sandbox.folder / "coheriq", ignore=ignored)
-    assert "_native" in sandbox.python(REPORT).stdout
+    assert "No module named 'coheriq._native'" in sandbox.python(REPORT).stdout

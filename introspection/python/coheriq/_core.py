@@ -7,6 +7,9 @@ __all__ = ["REFERENCE", "_", "native"]
 
 _glib.load()
 
+# Unlike `from . import`, this says plainly that the module is missing, if it is.
+__import__(f"{__package__}._native")
+
 from . import _native as native  # noqa: E402
 
 REFERENCE = "reference"
