@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 LIBRARY = ("coheriq/core", "coheriq/select")
-PARTS = [LIBRARY, ("coheriq/cli",), ("introspection/python",)]
+PARTS = [LIBRARY, ("coheriq/kernels",), ("coheriq/cli",), ("introspection/python",)]
 PARTS += [(f"engines/{name}",) for name in ("blas", "fftw", "mpi", "routed", "simd", "vulkan")]
 
 
