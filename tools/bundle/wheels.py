@@ -36,7 +36,6 @@ CORE_LICENCES = {
     "libgmodule-2.0": "LGPL-2.1-or-later",
     "libgobject-2.0": "LGPL-2.1-or-later",
     "libjansson": "MIT",
-    "libjson-glib-1.0": "LGPL-2.1-or-later",
     "libmount": "LGPL-2.1-or-later",
     "libpcre2-8": "BSD-3-Clause",
     "libselinux": "libselinux-1.0",
