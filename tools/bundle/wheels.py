@@ -171,8 +171,8 @@ class Wheel:
         run(sys.executable, "-m", "wheel", "pack", "--dest-dir", plain, self.root)
 
         excluded = [f"--exclude={soname}" for soname in provided]
-        repair = (sys.executable, "-m", "auditwheel", "repair", "--wheel-dir", tagged, *excluded)
-        run(*repair, *plain.iterdir())
+        repair = (sys.executable, "-m", "auditwheel", "repair", f"--wheel-dir={tagged}")
+        run(*repair, *excluded, *plain.iterdir())
         return find_one(tagged, "*manylinux*.whl")
 
 
