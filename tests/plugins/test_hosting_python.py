@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """Python's engines and domains in an application's own PeasEngine."""
 
+import json
 import sys
 
 import pytest
@@ -79,3 +80,16 @@ print(Hello.greet("you"))
     folder = build_dir / "examples/python/plugins/hello"
     done = app.run(sys.executable, "-c", code, folder, G_DEBUG="fatal-warnings")
     assert done.stdout.splitlines() == ["fond", "Hello, dear you"]
+
+
+def test_a_c_plugin_that_claims_a_python_candidate_draws_a_warning(app, library):
+    claimer = app.built / "libclaimer.so"
+    app.write_engine("claimer", domain="lib", library=claimer, folder=app.path / "lib")
+    command = ("coheriq", "inspect", "--json", "lib", "claimer")
+
+    done = app.run(*command)
+    assert "WARNING" in done.stderr
+    assert "claims “work”" in done.stderr
+    assert "claims “work”" in str(json.loads(done.stdout)["warnings"])
+
+    assert app.run(*command, CLAIM_NOTHING="1").stderr == ""
