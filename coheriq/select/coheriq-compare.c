@@ -181,6 +181,10 @@ get_distance (const CoheriqNode *expected, const CoheriqNode *actual, gsize inde
       a.is_negative == b.is_negative)
     return (double) (MAX (a.bits, b.bits) - MIN (a.bits, b.bits));
 
+  /* Nor may a float that was rounded from the integer pass for it. */
+  if (expected->type->kind < COHERIQ_NUMBER_REAL && distance == 0)
+    return (double) fabsl ((a.is_negative ? (long double) (gint64) a.bits : a.bits) - b.real);
+
   return distance;
 }
 
