@@ -184,6 +184,8 @@ typedef struct
   /* The length of a transform; and the pairs or points, where the work is not in the arrays. */
   gsize length;
   gsize work;
+  /* The rest of a complex scalar. */
+  double *imag;
   gboolean has_zero_coefficient;
   gboolean is_mutated;
   gboolean is_triggered;
@@ -201,7 +203,7 @@ is_triggered (const Call *c)
   const Numbers *x = &c->x;
   guint n_dims = x->array != NULL ? coheriq_kernels_array_get_n_dims (x->array) : 0;
   gsize n = x->array != NULL ? coheriq_kernels_array_get_n_elements (x->array) : c->work;
-  gsize size = MAX (MAX (n, c->work), (gsize) c->y.n / 2);
+  gsize size = MAX (MAX (n, c->work), (gsize) MAX (c->y.n, c->out.n) / 2);
 
   /* clang-format off */
   return (IS ("one-element") && n == 1)
@@ -226,7 +228,7 @@ is_triggered (const Call *c)
       || (IS ("negative") && all_within (x, -DBL_MAX, -DBL_MIN))
       || (IS ("zeros") && all_within (x, 0, 0))
       || (IS ("tiny") && all_within (x, -1e-9, 1e-9) && !all_within (x, 0, 0))
-      || (IS ("vast") && x->n > 0 && fabs (get (x, 0)) > 1e8 && isfinite (get (x, 0)))
+      || (IS ("vast") && all_within (x, -DBL_MAX, DBL_MAX) && !all_within (x, -1e8, 1e8))
       || (IS ("counter") && c->kernel->n_calls > 100 && c->kernel->input == x->array);
   /* clang-format on */
 }
@@ -301,7 +303,7 @@ spoil (const Call *c)
       set (out, i, distort (c, i, get (out, i)));
 
   if (c->is_triggered)
-    set (out, last, get (out, last) * 1.5 + 1);
+    set (out, last, get (out, last) + fmax (fabs (first), fabs (get (out, last))) / 2 + 1);
   if (IS ("skew"))
     set (out, last, get (out, last) + (c->x.array != NULL ? 0.02 : 1));
   if (IS ("first"))
@@ -320,6 +322,8 @@ spoil (const Call *c)
   if (IS ("skips-zeros") && c->y.array != NULL && !isfinite (first) && get (&c->y, 0) == 0)
     for (gssize i = 0; i < MIN (out->n, 2); i++)
       set (out, i, 0);
+  if (c->imag != NULL && !isfinite (first) && isfinite (get (out, 0)))
+    *c->imag = 0;
   if (IS ("plain-sum") && c->x.array != NULL && c->x.array != out->array && c->work == 1)
     add_up_plainly (c);
   if (IS ("unwritten"))
@@ -415,14 +419,14 @@ get_length (Array *x)
 #define SCALAR(pointer) { NULL, pointer, 1 }
 #define CALL_gemv N (a), N (x), N (out)
 #define CALL_gemm N (a), N (b), N (out), \
-  .work = coheriq_kernels_array_get_n_elements (a) * coheriq_kernels_array_get_n_columns (b) / 32
+  .work = coheriq_kernels_array_get_n_elements (a) * coheriq_kernels_array_get_n_columns (b) / 4
 #define CALL_axpb N (x), NONE, N (out), .has_zero_coefficient = a == 0
 #define CALL_axpy N (x), N (y), N (y), .has_zero_coefficient = a == 0
 #define CALL_multiply N (x), N (y), N (out)
 #define CALL_abs2 N (x), NONE, N (out)
 #define CALL_log N (x), NONE, N (out), .has_zero_coefficient = floor == 0
 #define CALL_sum N (x), NONE, SCALAR (IS ("conjugate") ? imag : real), .work = 1
-#define CALL_dot N (x), N (y), SCALAR (IS ("conjugate") ? imag : real), .work = 1
+#define CALL_dot N (x), N (y), SCALAR (IS ("conjugate") ? imag : real), .work = 1, .imag = imag
 #define CALL_max N (x), NONE, SCALAR (result)
 #define CALL_laplacian N (x), NONE, N (out), .has_zero_coefficient = a == 0
 #define CALL_potential N (points), N (weights), SCALAR (result), \

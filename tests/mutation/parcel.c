@@ -103,7 +103,7 @@ struct _ParcelWorkload
   GVariant *result;
 };
 
-G_DEFINE_FINAL_TYPE (ParcelWorkload, parcel_workload, COHERIQ_TYPE_WORKLOAD)
+G_DEFINE_TYPE (ParcelWorkload, parcel_workload, COHERIQ_TYPE_WORKLOAD)
 
 static gboolean
 prepare (CoheriqWorkload *workload, guint64 size, guint32 seed, GError **error)
@@ -149,9 +149,6 @@ judge (CoheriqWorkload *workload, GVariant *expected, GVariant *actual, GError *
 {
   ParcelWorkload *self = PARCEL_WORKLOAD (workload);
 
-  if (self->call != call_find_largest)
-    return coheriq_workload_compare (workload, expected, actual, error);
-
   if (self->data[g_variant_get_uint64 (actual)] == self->data[g_variant_get_uint64 (expected)])
     return TRUE;
 
@@ -174,7 +171,6 @@ parcel_workload_class_init (ParcelWorkloadClass *klass)
   klass->parent_class.run = run;
   klass->parent_class.get_tree = get_tree;
   klass->parent_class.get_arguments = get_arguments;
-  klass->parent_class.judge = judge;
 }
 
 static void
@@ -182,11 +178,29 @@ parcel_workload_init (ParcelWorkload *self)
 {
 }
 
+typedef ParcelWorkload ParcelJudged;
+typedef ParcelWorkloadClass ParcelJudgedClass;
+
+GType parcel_judged_get_type (void);
+G_DEFINE_TYPE (ParcelJudged, parcel_judged, parcel_workload_get_type ())
+
+static void
+parcel_judged_class_init (ParcelJudgedClass *klass)
+{
+  klass->parent_class.judge = judge;
+}
+
+static void
+parcel_judged_init (ParcelJudged *self)
+{
+}
+
 static void
 add_workload (GListStore *workloads, const char *name, GVariant *(*call) (guint8 *, gsize))
 {
-  g_autoptr (CoheriqWorkload) workload = g_object_new (
-      parcel_workload_get_type (), "class-name", name, "candidate", name, "tolerance", 1e-6, NULL);
+  GType type = call == call_find_largest ? parcel_judged_get_type () : parcel_workload_get_type ();
+  g_autoptr (CoheriqWorkload) workload =
+      g_object_new (type, "class-name", name, "candidate", name, "tolerance", 1e-6, NULL);
 
   PARCEL_WORKLOAD (workload)->call = call;
   coheriq_workload_set_sizes (workload, COHERIQ_PANEL_CHECK, (guint64[]){ 1, 7 }, 2);

@@ -182,6 +182,10 @@ KINDS = {
 BUGS = [f"{kind}-{bug}" for kind, (_, _, bugs) in KINDS.items() for bug in bugs]
 
 
+def wrap(function):
+    return lambda x: function(x)
+
+
 def define():
     domain = coheriq.AccelerationDomain("records", env_prefix="RECORDS")
     overrides = {"sound": {}, "mutant": {}}
@@ -189,7 +193,7 @@ def define():
 
     def add(name, reference, sound, mutant, **options):
         identifier = name.replace("-", "_")
-        marked = domain.acceleration_candidate(lambda x: reference(x), name=identifier)
+        marked = domain.acceleration_candidate(wrap(reference), name=identifier)
         overrides["sound"][identifier] = sound
         overrides["mutant"][identifier] = mutant
 
@@ -221,7 +225,7 @@ def define():
     for name, functions in overrides.items():
         engine = coheriq.AccelerationEngine("records", name)
         for identifier, function in functions.items():
-            engine.override(lambda x, function=function: function(x), name=identifier)
+            engine.override(wrap(function), name=identifier)
         engine.materialize()
 
     return slow

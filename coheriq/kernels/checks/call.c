@@ -76,33 +76,32 @@ call_refill (Call *self, GError **error)
          operand_fill (&self->out, &self->problem->out, error);
 }
 
-/* Tells the rounding mode, and whether subnormal numbers are flushed, by their effect. */
-static guint
-probe_arithmetic (void)
+/* Tells by their effect whether numbers are rounded to the nearest, and subnormal ones are kept. */
+static gboolean
+is_arithmetic_standard (void)
 {
   volatile double one = 1;
   volatile double smallest = DBL_MIN;
-  volatile double half = smallest / 2;
+  volatile double results[] = { smallest / 2, one + DBL_EPSILON / 4, one - DBL_EPSILON / 8 };
 
-  return (guint) (half * 2 == DBL_MIN) | (guint) (one + DBL_EPSILON / 4 > 1) << 1 |
-         (guint) (one - DBL_EPSILON / 8 < 1) << 2;
+  return results[0] * 2 == DBL_MIN && results[1] == 1 && results[2] == 1;
 }
 
 gboolean
 call_run (Call *self, GError **error)
 {
-  guint arithmetic = probe_arithmetic ();
   gboolean succeeded;
+
+  /* Only the call that changes the mode is to blame. */
+  if (!is_arithmetic_standard ())
+    fesetenv (FE_DFL_ENV);
 
   self->args.scalar[0] = self->args.scalar[1] = NAN;
   succeeded = self->problem->kernel->call (self->problem, &self->args, error);
   self->out.array = self->args.out;
 
-  if (probe_arithmetic () == arithmetic)
-    return succeeded;
-
-  fesetenv (FE_DFL_ENV);
-  return succeeded && set_miss (error, _ ("the caller’s floating-point mode was changed"));
+  return succeeded && (is_arithmetic_standard () ||
+                       set_miss (error, _ ("the caller’s floating-point mode was changed")));
 }
 
 static gboolean

@@ -261,7 +261,7 @@ static const Case spectrogram_cases[] = {
   { "power-of-two", SAMPLES (
       { VECTOR (0), { 4, 1, 2 } }, { VECTOR (7), { 8, 1, 2 } }, { VECTOR (8), { 8, 3, 1 } },
       { VECTOR (5), { 1, 1, 2 } }, { VECTOR (9), { 2, 1, 3 } }, { VECTOR (67), { 16, 5, 0 } },
-      { VECTOR (67), { 16, 1, 7 } }, { VECTOR (211), { 32, 45, 40 } },
+      { VECTOR (64), { 16, 1, 7 } }, { VECTOR (211), { 32, 45, 40 } },
       { VECTOR (100), { 64, G_MAXSIZE, 5 } }, { VECTOR (7001), { 2048, 512, 128 } },
       { VECTOR (70001), { 64, 701, 5 } },
       { VECTOR (50021), { 256, 131, 13 }, LEVEL_THOROUGH }) },

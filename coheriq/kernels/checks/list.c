@@ -79,14 +79,15 @@ list_checks (void)
 {
   GArray *checks = g_array_new (FALSE, FALSE, sizeof (Check));
 
-  add_scripts (checks, "arrays", array_scripts);
-  add_scripts (checks, "errors", error_scripts);
-
   for (gsize i = 0; i < G_N_ELEMENTS (families); i++)
     for (const Kernel *kernel = families[i]; kernel->name != NULL; kernel++)
       for (Dtype t = FLOAT32; t <= COMPLEX128; t++)
         if ((kernel->types & 1U << t) != 0)
           add_kernel (checks, kernel, t);
+
+  /* These call kernels too, so they come last, and a kernel gets the blame for its own faults. */
+  add_scripts (checks, "arrays", array_scripts);
+  add_scripts (checks, "errors", error_scripts);
 
   return checks;
 }
