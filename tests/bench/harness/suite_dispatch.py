@@ -1,10 +1,13 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """What it costs to reach an engine: a call from C and from Python, and enabling one."""
 
+import os
 import re
+import sys
 import timeit
 from functools import partial, wraps
 from statistics import median
+from unittest import mock
 
 from .bench import output_of
 from .problems import Problem
@@ -38,6 +41,17 @@ def through_coheriq():
     domain = coheriq.AccelerationDomain("bench")
     candidate = domain.acceleration_candidate(plain)
     domain.materialize()
+    return candidate
+
+
+def through_trace():
+    import coheriq
+
+    domain = coheriq.AccelerationDomain("bench-traced")
+    candidate = domain.acceleration_candidate(plain)
+    domain.materialize()
+    with mock.patch.dict(os.environ, COHERIQ_TRACE=f"json:{os.devnull}"):
+        coheriq.enable_engine("bench-traced", "trace")
     return candidate
 
 
@@ -78,6 +92,7 @@ def python_candidate(bench, name):
     functions = {
         "plain": plain,
         "Coheriq": through_coheriq(),
+        "traced": through_trace(),
         "wrapper": through_wrapper(),
         "uarray": through_uarray(),
         "NetworkX": through_networkx(),
@@ -94,11 +109,22 @@ def python_candidate(bench, name):
     base = median(samples.pop("plain"))
     # Less than a nanosecond cannot be told from nothing.
     added = {side: [max(t - base, 1e-9) for t in times] for side, times in samples.items()}
-    ours = added.pop("Coheriq")
+    ours, traced = added.pop("Coheriq"), added.pop("traced")
     return [
         Row.versus(f"{name}/{peer}", ours, {peer: times}, at_least=4 if peer == "wrapper" else None)
         for peer, times in added.items()
-    ]
+    ] + [Row.versus(f"{name}/traced", traced, {"wrapper": added["wrapper"]}, at_least=1 / 5)]
+
+
+def importing(bench, name):
+    def seconds(module):
+        code = (
+            f"import time; t = time.perf_counter(); import {module}; print(time.perf_counter() - t)"
+        )
+        return float(output_of(sys.executable, "-Wignore", "-c", code))
+
+    samples = in_turn({m: partial(seconds, m) for m in ("coheriq", "gi.repository.Gio")}, 2, 9)
+    return [Row.versus(name, samples.pop("coheriq"), samples, at_least=3)]
 
 
 def small_sum(bench, name):
@@ -139,6 +165,7 @@ def enable_auto(bench, name):
 def tasks():
     yield "dispatch/c", c_candidate
     yield "dispatch/python", python_candidate
+    yield "dispatch/import", importing
     yield "dispatch/sum-16", small_sum
     yield "dispatch/enable-simd", enable_simd
     yield "dispatch/enable-auto", enable_auto

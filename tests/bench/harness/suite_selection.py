@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
-"""What measured selection costs: a quick probe, and routing each call."""
+"""What measured selection costs: probing, verifying, and routing each call."""
 
 import json
 import tempfile
@@ -42,6 +42,22 @@ def quick_probe(bench, name):
     return [Row.of(name, (seconds() for _ in range(3)), unit="s", at_most=5)]
 
 
+def cold_auto(bench, name):
+    def seconds():
+        with tempfile.TemporaryDirectory(dir=bench.folder) as cache:
+            report = output_of(bench.programs / "bench/bench-enable", "auto", XDG_CACHE_HOME=cache)
+        return int(report.split()[0]) / 1e6
+
+    return [Row.of(name, (seconds() for _ in range(3)), unit="s", at_most=5)]
+
+
+def verify(bench, name):
+    bench.need_engine("cpu")
+    start = time.perf_counter()
+    output_of("coheriq", "verify", "--strict", "kernels", "cpu")
+    return [Row.of(name, [time.perf_counter() - start], unit="s", at_most=30)]
+
+
 def routed_row(bench, name, problem, probed):
     best = min(row["ms"] for row in probed)
     engines = dict.fromkeys(row["engine"] for row in probed if row["ms"] <= HOPELESS * best)
@@ -76,5 +92,7 @@ def routed(kernel_class, bench, name):
 
 def tasks():
     yield "probe/quick", quick_probe
+    yield "probe/cold-auto", cold_auto
+    yield "probe/verify-cpu", verify
     for kernel_class in KERNELS:
         yield f"routed/{kernel_class}", partial(routed, kernel_class)
