@@ -72,12 +72,14 @@ show_spectrogram (ViewerWindow *self, Mel *mel, const char *loss)
   g_autofree char *duration = viewer_format_duration (mel->seconds);
   g_autofree char *subtitle = g_strdup_printf (_ ("Computed by %s in %s"),
                                                coheriq_active_engine ("kernels", NULL), duration);
+  g_autofree char *warning =
+      g_strdup_printf (_ ("Part of the file could not be read. %s"), loss != NULL ? loss : "");
 
   g_clear_pointer (&self->mel, mel_free);
   self->mel = mel;
 
   set_heading (self, subtitle);
-  gtk_label_set_text (self->loss, loss != NULL ? loss : "");
+  gtk_label_set_text (self->loss, warning);
   gtk_widget_set_visible (GTK_WIDGET (self->loss), loss != NULL);
   gtk_widget_queue_draw (GTK_WIDGET (self->canvas));
   gtk_stack_set_visible_child_name (self->stack, "spectrogram");

@@ -28,7 +28,9 @@ def test_a_new_domain_works_without_coheriq(shell):
     shell(*NEW, "domain", "alone")
     absent = "import sys; sys.modules['coheriq'] = None; import alone; "
 
-    assert shell("python3", "-c", absent + "print(alone.sum_of_squares(3))", cwd="alone") == "14.0\n"
+    assert (
+        shell("python3", "-c", absent + "print(alone.sum_of_squares(3))", cwd="alone") == "14.0\n"
+    )
 
 
 def test_an_engine_for_kernels(shell, build_dir):

@@ -83,7 +83,9 @@ def test_inspect_describes_a_plugin(coheriq, wordy):
         "authors": ["Ada", "Bo"],
         "website": "https://example.org/wordy",
     }
-    assert re.search(r"Version +2\.5\n +Authors +Ada, Bo", coheriq("inspect", "toy", "wordy").stdout)
+    assert re.search(
+        r"Version +2\.5\n +Authors +Ada, Bo", coheriq("inspect", "toy", "wordy").stdout
+    )
 
 
 def test_each_help_has_examples_that_use_its_own_options(coheriq):

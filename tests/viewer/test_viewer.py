@@ -151,7 +151,9 @@ def test_opening_a_file_from_the_dialog(desktop, recording):
     desktop.close()
 
 
-@pytest.mark.parametrize(("name", "engine"), [("missing <b>.wav", "reference"), ("noise <b>&.wav", "none")])
+@pytest.mark.parametrize(
+    ("name", "engine"), [("missing <b>.wav", "reference"), ("noise <b>&.wav", "none")]
+)
 def test_a_bad_file_or_engine_is_shown_and_survived(desktop, recording, name, engine):
     desktop.start(recording.parent / name, engine=engine)
 
