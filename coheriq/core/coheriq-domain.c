@@ -2,8 +2,10 @@
 
 #include "config.h"
 
+#include "coheriq-description-private.h"
 #include "coheriq-domain.h"
 #include "coheriq-engine-private.h"
+#include "coheriq-key-file-private.h"
 
 /**
  * CoheriqDomain:
@@ -29,7 +31,7 @@ coheriq_domain_init (CoheriqDomain *self)
 {
 }
 
-static const CoheriqDomainRecord *
+static CoheriqDomainRecord *
 record_of (CoheriqDomain *self)
 {
   const CoheriqEngineRecord *engine =
@@ -153,6 +155,31 @@ coheriq_domain_is_typed (CoheriqDomain *self, const char *candidate)
   return found != NULL && found->class_offset != 0;
 }
 
+/* This waits for the first question, so that using a domain reads no file. Threads that race here
+ * mark the same candidates. */
+static void
+mark_described_containers (CoheriqDomainRecord *record)
+{
+  g_autoptr (CoheriqDescription) description = coheriq_description_peek (record->name);
+  g_auto (GStrv) names = NULL;
+
+  if (description != NULL)
+    coheriq_key_file_get_list (description->keys, COHERIQ_DOMAIN_GROUP, "Containers", &names, NULL);
+
+  for (GStrv name = names; name != NULL && *name != NULL; name++)
+    {
+      CoheriqCandidate *candidate = g_hash_table_lookup (record->candidates_by_name, *name);
+
+      if (candidate != NULL)
+        g_atomic_int_set (&candidate->is_container, TRUE);
+      else
+        g_warning ("%s lists “%s” under Containers, but the domain has no such candidate",
+                   description->path, *name);
+    }
+
+  g_atomic_int_set (&record->has_described_containers, TRUE);
+}
+
 /**
  * coheriq_domain_is_container:
  * @self: any entry of a lineage
@@ -160,7 +187,7 @@ coheriq_domain_is_typed (CoheriqDomain *self, const char *candidate)
  *
  * Tells whether a candidate constructs a container, which the overrides of one engine may rely on.
  *
- * Returns: whether the domain marked it as such
+ * Returns: whether the domain marked it as such, or its description lists it under `Containers`
  *
  * Since: 1.1
  */
@@ -168,6 +195,9 @@ gboolean
 coheriq_domain_is_container (CoheriqDomain *self, const char *candidate)
 {
   const CoheriqCandidate *found = find_candidate (self, candidate);
+
+  if (found != NULL && !g_atomic_int_get (&record_of (self)->has_described_containers))
+    mark_described_containers (record_of (self));
 
   return found != NULL && g_atomic_int_get (&found->is_container);
 }

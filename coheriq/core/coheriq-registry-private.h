@@ -40,6 +40,9 @@ typedef struct
   GHashTable *candidates_by_name;
   CoheriqEngineRecord *reference;
 
+  /* Atomic: whether the containers that the description lists are marked. */
+  gboolean has_described_containers;
+
   /* Guarded by the lock. */
   gboolean is_published;
   GHashTable *engines;

@@ -246,6 +246,15 @@ test_name_taken (void)
 }
 
 static void
+test_described_container (void)
+{
+  g_autoptr (CoheriqEngine) head = coheriq_inspect_engine ("toy", "left", NULL);
+
+  g_assert_true (coheriq_domain_is_container (COHERIQ_DOMAIN (head), "make_list"));
+  g_assert_false (coheriq_domain_is_container (COHERIQ_DOMAIN (head), "add"));
+}
+
+static void
 test_fork (void)
 {
   g_autoptr (GError) error = NULL;
@@ -275,6 +284,7 @@ main (int argc, char **argv)
   add_isolated_test ("/typed/reference", test_reference);
   add_isolated_test ("/typed/structure-result", test_structure_result);
   add_isolated_test ("/typed/class-candidate", test_class_candidate);
+  add_isolated_test ("/typed/described-container", test_described_container);
   add_isolated_test ("/typed/next-follows-the-defining-type", test_next_follows_the_defining_type);
   add_isolated_test ("/typed/override-by-name", test_override_by_name);
   add_isolated_test ("/typed/hybrid-in-code", test_hybrid_in_code);
