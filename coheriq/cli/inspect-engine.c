@@ -23,6 +23,8 @@ typedef struct
   GStrv candidates;
   GListModel *circuits;
   GStrv warnings;
+  /* Whether one of those is about an engine's code, whose calls may then fail. */
+  gboolean is_suspect;
   /* Why it cannot run, if it cannot. */
   GError *obstacle;
 } Report;
@@ -75,8 +77,13 @@ find_warnings (Report *self)
   g_autoptr (GStrvBuilder) warnings = g_strv_builder_new ();
 
   for (GList *link = self->lineage; link != NULL; link = link->next)
-    g_strv_builder_addv (warnings, (const char **) coheriq_engine_info_get_warnings (
-                                       coheriq_engine_get_info (link->data)));
+    {
+      const char *const *own =
+          coheriq_engine_info_get_warnings (coheriq_engine_get_info (link->data));
+
+      g_strv_builder_addv (warnings, (const char **) own);
+      self->is_suspect |= own[0] != NULL;
+    }
 
   /* The last entry is the reference, which is there to be replaced. */
   for (GList *link = self->lineage; link->next != NULL; link = link->next)
@@ -276,8 +283,11 @@ report_print (Report *self)
   g_print ("\n");
   for (GStrv warning = self->warnings; *warning != NULL; warning++)
     layout_print_paragraph (_ ("Warning: %s."), *warning);
-  layout_print_paragraph ("%s", self->obstacle != NULL ? self->obstacle->message
-                                                       : _ ("It can run here."));
+
+  if (self->obstacle != NULL)
+    layout_print_paragraph ("%s", self->obstacle->message);
+  else if (!self->is_suspect)
+    layout_print_paragraph ("%s", _ ("It can run here."));
 }
 
 int

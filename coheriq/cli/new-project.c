@@ -88,8 +88,10 @@ has_sample (Project *project, CoheriqDomain *reference, gboolean is_typed)
 static char *
 get_key (CoheriqDomain *reference, const char *key)
 {
-  CoheriqEngineInfo *info = coheriq_engine_get_info (COHERIQ_ENGINE (reference));
-  g_autofree char *value = coheriq_engine_info_dup_key (info, key);
+  const char *domain = coheriq_domain_get_domain_name (reference);
+  g_autoptr (GListModel) engines = coheriq_list_engines (domain, NULL);
+  g_autoptr (CoheriqEngineInfo) info = engines != NULL ? g_list_model_get_item (engines, 0) : NULL;
+  g_autofree char *value = info != NULL ? coheriq_engine_info_dup_key (info, key) : NULL;
 
   if (value == NULL || !g_regex_match_simple ("^[\\w./+-]+\\z", value, 0, 0))
     return NULL;
@@ -184,6 +186,18 @@ plan_code (Project *project, CoheriqDomain *reference, GError **error)
   return TRUE;
 }
 
+/* libpeas adds no second "lib" to a module's name. The library of such a module would have the very
+ * name of a Python engine's module, and Python would import it instead. */
+static void
+name_module (Project *project)
+{
+  const char *id = g_hash_table_lookup (project->values, "id");
+  char *module = g_strconcat (g_str_has_prefix (id, "lib") ? "engine_" : "", id, NULL);
+
+  take (project, "module", module);
+  take (project, "library", g_strconcat ("lib", module, NULL));
+}
+
 /* An entry point's name and group cannot hold every character. */
 static gboolean
 suits_entry_point (const char *name)
@@ -199,7 +213,6 @@ project_plan_engine (Project *project, const char *domain, const char *engine, G
   g_auto (GStrv) classes = NULL;
   g_autofree char *both = NULL;
   const char *version;
-  const char *id;
 
   if (!coheriq_check_name (engine, error))
     return FALSE;
@@ -229,10 +242,7 @@ project_plan_engine (Project *project, const char *domain, const char *engine, G
   take_flag (project, "has_workloads", classes != NULL && classes[0] != NULL);
   take_flag (project, "has_entry_point", suits_entry_point (domain) && suits_entry_point (engine));
   take_identifier (project, "id", "ID", "Id", template_make_identifier (both));
-
-  /* libpeas adds no second "lib" to a module's name. */
-  id = g_hash_table_lookup (project->values, "id");
-  take (project, "library", g_strconcat (g_str_has_prefix (id, "lib") ? "" : "lib", id, NULL));
+  name_module (project);
 
   version = coheriq_domain_get_domain_version (COHERIQ_DOMAIN (reference));
   if (version != NULL)

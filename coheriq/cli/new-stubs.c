@@ -121,12 +121,22 @@ append_python (GString *out, const char *code, const char *indent, gboolean is_o
     g_string_append_printf (out, "%s%s%s\n", indent, is_off ? "# " : "", *line);
 }
 
-/* Tells whether a C parameter points to numbers or to pointers, and so is a result or an array. */
+/* Tells whether a C parameter is a pointer, to anything but a string or an object. */
 static gboolean
 is_indirect (const char *parameter)
 {
   return g_regex_match_simple ("\\*\\s*(const\\s*)?\\*|^(?!const g?char\\b)[a-z0-9_ ]+\\*",
                                parameter, 0, 0);
+}
+
+/* Tells whether a C parameter points to a number or a pointer that the function may write. */
+static gboolean
+is_result (const char *parameter)
+{
+  return g_regex_match_simple (
+      "^(?!const ).*\\*\\s*\\*|"
+      "^(unsigned |g?u?(int\\d*|long|short|s?size|float|double|boolean)(_t)? )+\\*",
+      parameter, 0, 0);
 }
 
 /* Returns the parameters that PyGObject passes to a method, as `, a, b`. It leaves out results and
@@ -138,8 +148,7 @@ list_python_parameters (const char *signature)
   g_autoptr (GString) list = g_string_new (NULL);
   guint length = g_strv_length (parts);
 
-  while (length > 1 && is_indirect (parts[length - 1]) &&
-         !g_str_has_prefix (parts[length - 1], "const "))
+  while (length > 1 && is_result (parts[length - 1]))
     length--;
 
   for (guint i = 1; i < length; i++)

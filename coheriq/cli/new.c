@@ -17,8 +17,9 @@ link_stub (const char *folder, const char *library)
 {
   g_autofree char *name = g_strconcat (library, ".so", NULL);
   g_autoptr (GFile) link = g_file_new_build_filename (folder, name, NULL);
+  g_autofree char *stub = coheriq_get_plugin_stub ();
 
-  g_file_make_symbolic_link (link, coheriq_get_plugin_stub (), NULL, NULL);
+  g_file_make_symbolic_link (link, stub, NULL, NULL);
 }
 
 int

@@ -487,7 +487,8 @@ coheriq_engine_info_get_warnings (CoheriqEngineInfo *self)
  * @self: an engine's description
  * @key: the name of a key
  *
- * Reads any key of the engine's plugin file, or for the reference, of the domain's description.
+ * Reads any key of the engine's plugin file. For the reference, as [func@list_engines] gives it,
+ * reads a key of the domain's description.
  *
  * Returns: (transfer full) (nullable): its text, or %NULL if it is absent, empty or unreadable
  *

@@ -30,10 +30,12 @@ def test_a_c_engine_overrides_a_domain_as_its_author_left_it(shell):
     shell("coheriq", "new", "domain", "real")
     header, code = (shell.folder / f"real/real-domain.{kind}" for kind in "hc")
     rows = "X (D, void, reset) X (D, const char *, next, (char **, words), (gsize, n))"
+    rows += " X (D, void, stamp, (int, hour), (struct tm *, when))"
     header.write_text(header.read_text().replace("  X (D, gboolean", f"  {rows} X (D, gboolean"))
     code.write_text(
         code.read_text()
         + "static void real_domain_real_reset (RealDomain *self) {}\n"
+        + "static void real_domain_real_stamp (RealDomain *self, int hour, struct tm *when) {}\n"
         + "static const char *real_domain_real_next (RealDomain *self, char **words, gsize n)"
         + " { return words[n]; }\n"
     )
@@ -45,6 +47,11 @@ def test_a_c_engine_overrides_a_domain_as_its_author_left_it(shell):
     assert "verify" in shell("meson", "test", "--list", "-C", "real-mine/build")
     for candidate in ("reset", "next", "sum_of_squares"):
         assert find_owner(shell, "real", "mine", candidate) == "mine"
+
+    # The last pointer is no result, so only a typelib could tell what Python gets.
+    shell("coheriq", "new", "engine", "real", "other", "--language", "python")
+    code = (shell.folder / "real-other/real_other.py").read_text()
+    assert "# def do_stamp(self, *arguments):" in code
 
 
 def test_a_c_engine_for_a_domain_that_names_no_header(shell, source_dir):

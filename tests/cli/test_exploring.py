@@ -96,3 +96,15 @@ def test_each_help_has_examples_that_use_its_own_options(coheriq):
         options, examples = coheriq(command, "--help").stdout.split("Examples:\n")
         assert examples.startswith(f"  coheriq {command}")
         assert set(re.findall(r"--[a-z]+", examples)) <= set(re.findall(r"--[a-z]+", options))
+
+
+def test_a_new_engine_takes_its_header_from_the_description(coheriq, tmp_path):
+    keys = [f"Library={coheriq.toy}/libtoy.so", "Type-Function=toy_domain_get_type"]
+    keys += ["Header=toy/all.h", "Package=toy-2.0"]
+    (coheriq.folder / "toy.domain").write_text("\n".join(["[Domain]", *keys, ""]))
+    coheriq("new", "engine", "toy", "mine", cwd=tmp_path)
+
+    code = (tmp_path / "toy-mine/toy_mine.c").read_text()
+    assert "#include <toy/all.h>" in code
+    assert "#if 0" not in code
+    assert "dependency('toy-2.0')" in (tmp_path / "toy-mine/meson.build").read_text()

@@ -59,6 +59,11 @@ def test_helpers_see_private_engines(app, library, way):
     assert lines == ["ok", "active fast"]
 
 
+def test_a_new_engine_whose_name_starts_like_a_library(app, library):
+    app.run("coheriq", "new", "engine", "lib", "mine", "--language", "python")
+    assert app.host("after", "lib", "lib-mine") == ["engine_lib_mine mine"]
+
+
 def test_a_host_in_python(app, build_dir):
     code = """
 import gi, sys
@@ -92,4 +97,7 @@ def test_a_c_plugin_that_claims_a_python_candidate_draws_a_warning(app, library)
     assert "claims “work”" in done.stderr
     assert "claims “work”" in str(json.loads(done.stdout)["warnings"])
 
-    assert app.run(*command, CLAIM_NOTHING="1").stderr == ""
+    assert "can run" not in app.run("coheriq", "inspect", "lib", "claimer").stdout
+
+    done = app.run("coheriq", "inspect", "lib", "claimer", CLAIM_NOTHING="1")
+    assert ("can run" in done.stdout, done.stderr) == (True, "")
