@@ -7,6 +7,7 @@ import pickle
 import threading
 import time
 import types
+import warnings
 
 import pytest
 
@@ -80,6 +81,21 @@ def test_a_wrong_type_is_also_the_error_that_qiskits_package_raises(library):
     assert coheriq.CoheriqDomainWarning.__mro__[1:3] == (coheriq.CoheriqWarning, UserWarning)
 
 
+def test_a_name_that_is_no_module_warns_only_those_who_ask(importable, name):
+    importable.write(f"{name}_module.py", "raise SystemExit")
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        warnings.simplefilter("error", coheriq.CoheriqWarning)
+        AccelerationDomain(f"{name}_unasked")
+
+        warnings.simplefilter("error", coheriq.CoheriqDomainWarning)
+        AccelerationDomain(f"{name}_module")
+        for other in (name, f"{name}.part", f"{name} spaced"):
+            with pytest.warns(coheriq.CoheriqDomainWarning, match="importable module") as caught:
+                AccelerationDomain(other)
+            assert caught[0].filename == __file__
+
+
 def test_the_active_implementation(name):
     domain = AccelerationDomain(name)
 
@@ -102,7 +118,8 @@ def test_the_active_implementation(name):
     found = [coheriq.get_active_impl(marked) for marked in (Kept, Replaced, function, following)]
     assert found == [Kept, dict, max, len]
     assert coheriq.get_active_impl(kept.method) == types.MethodType(Kept.method.__wrapped__, kept)
-    for other in (len, type("Subclass", (Kept,), {}), kept, None):
+    assert coheriq.get_active_impl(functools.cache(function)) is max
+    for other in (len, functools.cache(len), type("Subclass", (Kept,), {}), kept, None):
         with pytest.raises(coheriq.CoheriqTypeError, match="not a candidate"):
             coheriq.get_active_impl(other)
 

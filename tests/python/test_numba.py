@@ -4,8 +4,8 @@
 
 def test_jitted_code_calls_the_active_implementation(sandbox):
     program = """
-        import pickle, warnings
-        import coheriq, numba
+        import warnings
+        import cloudpickle, coheriq, numba
         domain = coheriq.AccelerationDomain("jitted")
         kept, jitted, plain = (
             domain.acceleration_candidate(numba.njit(lambda x: x + 1), name=name) for name in "abc"
@@ -21,7 +21,7 @@ def test_jitted_code_calls_the_active_implementation(sandbox):
         with warnings.catch_warnings(record=True) as caught:
             print(numba.njit(lambda x: (kept(x), jitted(x), plain(x)))(1), plain(1))
         print(*{str(w.message) for w in caught if w.category is coheriq.CoheriqWarning})
-        print(pickle.loads(pickle.dumps(kept)) is kept)
+        print(cloudpickle.loads(cloudpickle.dumps(kept)) is kept)
     """
     assert sandbox.python(program).lines == [
         "(2, 11, 2) 101",

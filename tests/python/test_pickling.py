@@ -83,3 +83,58 @@ def test_joblib_there_and_back(sandbox):
         "[(True, 6), (True, 24)]",
         "FastBox {'n': 1, 'inits': 1} FastBox",
     ]
+
+
+@pytest.mark.parametrize("module", ["cloudpickle", "dill"])
+def test_candidates_that_are_not_where_their_names_say(sandbox, module):
+    library = """
+        import coheriq, math
+        domain = coheriq.AccelerationDomain("lib", "LIB")
+        floor = domain.acceleration_candidate(math.floor)
+        domain.materialize()
+        engine = coheriq.AccelerationEngine(domain, "up")
+        engine.override(math.ceil, name="floor")
+        engine.materialize()
+    """
+    sandbox.write("lib.py", library)
+    sender = f"""
+        import functools, math, statistics
+        import coheriq, lib, {module} as pickler
+        domain = coheriq.AccelerationDomain("script")
+        root = domain.acceleration_candidate(math.sqrt)
+        power = domain.acceleration_candidate(functools.partial(pow, 2), name="power")
+        mean = domain.acceleration_candidate(statistics.mean)
+        median = domain.declare_candidate("median", "statistics")
+        domain.materialize()
+        open("sent", "wb").write(pickler.dumps((root, power, mean, median, lib.floor)))
+    """
+    receiver = """
+        import pickle
+        root, power, mean, median, floor = pickle.load(open("sent", "rb"))
+        print(root(4), power(3), mean([1, 3]), median([5]), floor(0.5))
+    """
+    sandbox.python(sender)
+    assert sandbox.python(receiver, LIB_ENGINE="up").lines == ["2.0 8 2 5 1"]
+
+
+def test_pickle_and_copy_go_by_name_whatever_the_reference(sandbox):
+    program = """
+        import copy, functools, pickle, threading
+        import coheriq
+        domain = coheriq.AccelerationDomain("script")
+
+        class Locked:
+            def __init__(self, function):
+                functools.update_wrapper(self, function)
+                self.lock = threading.Lock()
+
+            def __call__(self): ...
+
+        @domain.acceleration_candidate
+        @Locked
+        def work(): ...
+
+        domain.materialize()
+        print(pickle.loads(pickle.dumps(work)) is copy.deepcopy(work) is work)
+    """
+    assert sandbox.python(program).lines == ["True"]

@@ -85,6 +85,11 @@ def get_active_impl(marked: Marked, /) -> Marked:
         # A copy in a process without the domain.
         if forwarder is None:
             return marked
+    elif type(marked) is not native.Forwarder and hasattr(marked, "__wrapped__"):
+        # There is a decorator above the mark.
+        import inspect
+
+        forwarder = inspect.unwrap(marked, stop=lambda layer: type(layer) is native.Forwarder)
     if type(forwarder) is not native.Forwarder:
         raise CoheriqTypeError(_("{!r} is not a candidate").format(marked))
     implementation: Marked = forwarder._candidate.get_implementation(forwarder)

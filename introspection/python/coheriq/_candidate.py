@@ -5,6 +5,7 @@ from __future__ import annotations
 
 import functools
 import importlib
+import sys
 import warnings
 
 from . import _pickling
@@ -249,6 +250,4 @@ class Candidate:
         return implementation._numba_type_
 
     def reduce(self, forwarder: native.Forwarder) -> Any:
-        return _pickling.reduce(
-            forwarder, (self.domain, self.name), vars(forwarder).get("__wrapped__")
-        )
+        return _pickling.reduce(forwarder, sys._getframe().f_back)

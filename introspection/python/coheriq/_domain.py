@@ -3,12 +3,20 @@
 
 from __future__ import annotations
 
+import sys
+import warnings
 from collections.abc import Callable, Iterable
 
 from . import _helper
 from ._candidate import Candidate, decorate
 from ._core import _, native
-from ._errors import CoheriqDomainError, DomainTypeError, check_text, printable
+from ._errors import (
+    CoheriqDomainError,
+    CoheriqDomainWarning,
+    DomainTypeError,
+    check_text,
+    printable,
+)
 from ._origin import Origin
 
 TYPE_CHECKING = False
@@ -56,6 +64,22 @@ def _list_sizes(sizes: Iterable[int], argument: str) -> list[int]:
     return [int(size) for size in values]
 
 
+def _warn_unless_module(name: str) -> None:
+    """Warns only a program whose filters name the warning, since others may make any fatal."""
+    if not any(issubclass(rule[2], CoheriqDomainWarning) for rule in warnings.filters):
+        return
+
+    import contextlib
+    from importlib.util import find_spec
+
+    # For a dotted name, it imports the parent, which may raise anything.
+    with contextlib.suppress(Exception):
+        if name in sys.modules or find_spec(name) is not None:
+            return
+    message = _("Domain “{}” does not name an importable module").format(name)
+    warnings.warn(message, CoheriqDomainWarning, stacklevel=3)
+
+
 class AccelerationDomain:
     """A library's set of candidates: the functions and classes that an engine may replace.
 
@@ -72,6 +96,9 @@ class AccelerationDomain:
         for argument, value in (("env_prefix", env_prefix), ("version", version)):
             if value is not None:
                 check_text(value, argument, CoheriqDomainError)
+
+        if name:
+            _warn_unless_module(name)
 
         origin = Origin()
         if name not in domains or not origin.reruns(domains[name].origin):

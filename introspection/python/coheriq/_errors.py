@@ -54,7 +54,7 @@ class CoheriqWarning(UserWarning):
 
 
 class CoheriqDomainWarning(CoheriqWarning):
-    """A warning about the way that a domain is defined."""
+    """A domain is not named after a module. It is issued only if a warning filter names it."""
 
 
 # Tracebacks and pickles name them as users import them.

@@ -77,10 +77,18 @@ call_function (PyObject *object, PyObject *const *args, size_t n_args, PyObject 
 static PyObject *
 call_override (PyObject *object, PyObject *const *args, size_t n_args, PyObject *keywords)
 {
+  /* On the stack, these cost four stores. In registers, they would cost a push, a move and a pop
+   * each, on every call, though only an exception needs them. */
+  PyObject *volatile kept_object = object;
+  PyObject *const *volatile kept_args = args;
+  volatile size_t kept_n_args = n_args;
+  PyObject *volatile kept_keywords = keywords;
   PyObject *result = call_function (object, args, n_args, keywords);
 
-  return G_LIKELY (result != NULL) ? result
-                                   : call_next_if_declined (object, args, n_args, keywords);
+  if (G_LIKELY (result != NULL))
+    return result;
+
+  return call_next_if_declined (kept_object, kept_args, kept_n_args, kept_keywords);
 }
 
 static PyObject *
