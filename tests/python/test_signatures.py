@@ -80,6 +80,24 @@ def test_compiled_and_wrapped_callables_pass(name):
     assert materialize(name + "a", define("def f(a)"), functools.cache(define("def f(a)"))) == []
 
 
+def test_a_proxy_that_refuses_to_be_inspected_passes(name):
+    class Proxy:
+        def __call__(self): ...
+
+        def __getattr__(self, name):
+            raise KeyError(name)
+
+    assert materialize(name, define("def f(a)"), Proxy()) == []
+
+
+def test_an_asynchronous_generator_is_no_coroutine(name):
+    async def generator(a):
+        yield a
+
+    (warning,) = materialize(name, define("async def f(a)"), generator)
+    assert str(warning.message).endswith("only one of them is an asynchronous generator")
+
+
 def test_classes_are_compared_by_their_constructors(name):
     class Box:
         def __init__(self, size, label="box"): ...
@@ -89,6 +107,17 @@ def test_classes_are_compared_by_their_constructors(name):
 
     (warning,) = materialize(name, Box, Fast)
     assert str(warning.message).endswith("it lacks “label”")
+
+
+def test_a_constructor_may_name_a_type_that_is_not_imported(name):
+    # Before Python 3.14, such an annotation has to be quoted.
+    absent = "Absent" if sys.version_info >= (3, 14) else "'Absent'"
+    box = type("Box", (), {"__init__": define(f"def f(self, size: {absent} = 0)")})
+
+    (warning,) = materialize(name, box, lambda size=1: size)
+    assert str(warning.message).endswith("“size” has the default 1 in place of 0")
+    coheriq.enable_engine(name, "e")
+    assert box() == 1
 
 
 def test_inspect_shows_signatures_and_drift(sandbox):

@@ -227,9 +227,9 @@ class Candidate:
         if name in _FUNCTION_PARTS:
             return getattr(self.load_reference(), name)
         if name == "__signature__" and wrapped is None:
-            import inspect
+            from ._signatures import get_signature
 
-            return inspect.signature(self.load_reference())
+            return get_signature(self.load_reference())
         if name == "_numba_type_" and hasattr(self.load_reference(), name):
             return self._get_numba_type(forwarder)
 

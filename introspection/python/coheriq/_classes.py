@@ -168,21 +168,21 @@ class _Constructor:
 
     @property
     def __signature__(self) -> inspect.Signature:
-        import inspect
+        from ._signatures import get_signature
 
         owner = self._owner if self._interceptor.marked in self._owner.__mro__ else None
         for base in (owner or self._interceptor.marked).__mro__[:-1]:
             new = vars(base).get("__new__")
             new = new.own_new if isinstance(new, Interceptor) else new
             if isinstance(new, staticmethod):
-                return inspect.signature(new.__func__)
+                return get_signature(new.__func__)
             if "__init__" in vars(base):
-                return inspect.signature(base.__init__)
+                return get_signature(base.__init__)
 
         # A built-in base, such as `int`, may take arguments in its `__new__` alone.
         if self._interceptor.original_new(self._interceptor.marked) is not object.__new__:
-            return inspect.signature(lambda cls, *args, **kwargs: None)
-        return inspect.signature(lambda cls: None)
+            return get_signature(lambda cls, *args, **kwargs: None)
+        return get_signature(lambda cls: None)
 
 
 def _restore(cls: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:

@@ -66,7 +66,7 @@ def _list_sizes(sizes: Iterable[int], argument: str) -> list[int]:
 
 def _warn_unless_module(name: str) -> None:
     """Warns only a program whose filters name the warning, since others may make any fatal."""
-    if not any(issubclass(rule[2], CoheriqDomainWarning) for rule in warnings.filters):
+    if not any(rule[2] is CoheriqDomainWarning for rule in warnings.filters):
         return
 
     import contextlib

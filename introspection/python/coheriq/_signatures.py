@@ -23,23 +23,29 @@ class _Source(str):
     __repr__ = str.__str__
 
 
-def _signature_of(function: Function) -> Signature | None:
+def get_signature(function: Function, annotation_format: str = "FORWARDREF") -> Signature:
+    """From Python 3.14, an annotation may name what is imported only for a type checker."""
     options: dict[str, Any] = {}
     if sys.version_info >= (3, 14):
         import annotationlib
 
-        # An annotation may name what is imported only for a type checker.
-        options["annotation_format"] = annotationlib.Format.STRING
+        options["annotation_format"] = annotationlib.Format[annotation_format]
+    return inspect.signature(function, **options)
 
+
+def _signature_of(function: Function) -> Signature | None:
     try:
-        return inspect.signature(function, **options)
-    except (TypeError, ValueError, NameError):
+        return get_signature(function, "STRING")
+    except Exception:
+        # A proxy may answer the search for its attributes with any exception.
         return None
 
 
-def _is_async(function: Function) -> bool:
+def _find_async_kind(function: Function) -> Callable[[Any], bool] | None:
+    """Returns the test of inspect's that it passes, if it is async."""
     layers = (function, inspect.unwrap(function), type(function).__call__)
-    return any(inspect.iscoroutinefunction(f) or inspect.isasyncgenfunction(f) for f in layers)
+    tests = (inspect.iscoroutinefunction, inspect.isasyncgenfunction)
+    return next((test for layer in layers for test in tests if test(layer)), None)
 
 
 def _as_source(text: str, parse: Callable[[str], object]) -> _Source | None:
@@ -75,7 +81,7 @@ def describe(name: str, function: Function) -> str | None:
     ]
     is_class = isinstance(function, type)
     returns = Signature.empty if is_class else _show_annotation(signature.return_annotation)
-    kind = "class" if is_class else "async def" if _is_async(function) else "def"
+    kind = "class" if is_class else "async def" if _find_async_kind(function) else "def"
     name = name if name.isidentifier() and not keyword.iskeyword(name) else "_"
     return f"{kind} {name}{signature.replace(parameters=parameters, return_annotation=returns)}"
 
@@ -151,6 +157,9 @@ def find_differences(candidate: Function, override: Function) -> list[str]:
         return []
 
     differences = list(_compare_parameters(ours, theirs))
-    if _is_async(candidate) != _is_async(override):
-        differences.append(_("it is async") if _is_async(override) else _("it is not async"))
+    our_kind, their_kind = _find_async_kind(candidate), _find_async_kind(override)
+    if (our_kind is None) != (their_kind is None):
+        differences.append(_("it is async") if their_kind else _("it is not async"))
+    elif our_kind is not their_kind:
+        differences.append(_("only one of them is an asynchronous generator"))
     return differences
