@@ -119,3 +119,17 @@ def test_a_missing_extension_is_named(sandbox):
     ignored = shutil.ignore_patterns("_native.*")
     shutil.copytree(PACKAGE, sandbox.folder / "coheriq", ignore=ignored)
     assert "No module named 'coheriq._native'" in sandbox.python(REPORT).stdout
+
+
+@pytest.mark.parametrize(
+    "surroundings",
+    [
+        "sys.modules['gi'] = sys.modules['dill'] = types.SimpleNamespace()",
+        "sys.path.append(''); os.mkdir('gone'); os.chdir('gone'); os.rmdir('../gone')",
+    ],
+    ids=["stubbed modules", "no working directory"],
+)
+def test_a_library_imports_in_odd_surroundings(sandbox, surroundings):
+    sandbox.write("mylib.py", LIBRARY)
+    program = f"import os, sys, types; {surroundings}; import mylib; print(mylib.who())"
+    assert sandbox.python(program).lines == ["1"]

@@ -66,10 +66,10 @@ __all__ = [
 ]
 
 
-def _meet_pygobject(gi: object) -> None:
+def _meet_pygobject(_module: object) -> None:
     from ._typelibs import add_search_paths
 
-    add_search_paths(gi)
+    add_search_paths()
     # If the typelib was loaded without its overrides, nothing else would guard `do_*` methods.
     if "gi.repository.Coheriq" in sys.modules:
         from . import _subclasses  # noqa: F401

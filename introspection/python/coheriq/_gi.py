@@ -15,7 +15,7 @@ except ImportError as error:
     message = _("An engine of a domain that is written in C needs PyGObject: {}").format(error)
     raise ImportError(message, name="gi") from error
 
-add_search_paths(gi)
+add_search_paths()
 
 try:
     with quiet_importer():

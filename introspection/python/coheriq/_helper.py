@@ -47,7 +47,13 @@ def announce(domain: str) -> None:
     if is_embedded() or not sys.executable:
         return
 
-    path = [os.path.abspath(folder) for folder in sys.path if isinstance(folder, str)]
+    path = [folder for folder in sys.path if isinstance(folder, str)]
+    try:
+        path = [os.path.abspath(folder) for folder in path]
+    except FileNotFoundError:
+        # The working directory has been removed, so nothing is found in it.
+        path = [folder for folder in path if os.path.isabs(folder)]
+
     modules = list(_modules.get(domain, ()))
     script = getattr(sys.modules.get("__main__"), "__file__", None)
     # A script on standard input has a name, but no file.

@@ -42,13 +42,14 @@ def _add_folders(gi: Any, typelibs: str) -> None:
 
 
 @functools.cache
-def add_search_paths(gi: Any) -> None:
+def add_search_paths() -> None:
     """It never fails, since the program may want PyGObject for something else."""
     typelibs = os.path.normpath(os.path.join(_HERE, _installation.TYPELIB_DIR))
     if not os.path.exists(os.path.join(typelibs, "Coheriq-1.typelib")):
         return
 
     with contextlib.suppress(AttributeError, ImportError, ValueError), quiet_importer():
+        import gi
         from gi import overrides
 
         overrides.__path__.append(os.path.join(_HERE, "_overrides"))
