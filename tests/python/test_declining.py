@@ -5,6 +5,7 @@ import asyncio
 import contextlib
 import functools
 import json
+import types
 
 import pytest
 
@@ -74,6 +75,31 @@ def test_a_coroutine_declines(name):
 
     marked = accelerate(name, reference, override)
     assert [asyncio.run(marked(x)) for x in (1, 2)] == ["engine for 1", "reference"]
+
+
+def test_overrides_that_could_decline_late_behave_as_themselves(name):
+    async def waits(x):
+        return x
+
+    def yields(x):
+        yield x
+
+    for function in (waits, yields):
+        marked = accelerate(name + function.__name__, function, function)
+        with contextlib.closing(marked(1)) as started:
+            assert started.__qualname__ == function.__qualname__
+        with pytest.raises(TypeError, match="positional"):
+            marked(1, 2)
+
+    @types.coroutine
+    def old_style(x):
+        yield
+        return x
+
+    async def wait_for(awaitable):
+        return await awaitable
+
+    assert asyncio.run(wait_for(accelerate(name, old_style, old_style)(3))) == 3
 
 
 def test_a_generator_declines_before_its_first_item(name):

@@ -3,6 +3,8 @@
 
 from __future__ import annotations
 
+import functools
+
 from ._core import native
 
 TYPE_CHECKING = False
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
 # Flags of a code object. The inspect module, which has them, takes long to import.
 _GENERATOR = 0x20
 _COROUTINE = 0x80
+_ITERABLE_COROUTINE = 0x100
 
 
 def _resume(generator: Generator[Any, Any, Any], item: object) -> Generator[Any, Any, Any]:
@@ -58,7 +61,24 @@ def catch_late_declines(override: Function, on_decline: OnDecline) -> Function:
             return (yield from _resume(generator, item))
         return (yield from following(*args, **kwargs))
 
+    def start_coroutine(*args: Any, **kwargs: Any) -> Any:
+        # Wrong arguments must raise now. This runs none of the body, and keeping it for later
+        # would draw a warning if the caller's task were cancelled before it began.
+        override(*args, **kwargs).close()
+        return coroutine(*args, **kwargs)
+
+    def start_generator(*args: Any, **kwargs: Any) -> Any:
+        generator = override(*args, **kwargs)
+        # Numba's generators, for one, are only iterators.
+        return generate(generator, args, kwargs) if hasattr(generator, "throw") else generator
+
     flags = getattr(getattr(override, "__code__", None), "co_flags", 0)
-    if isinstance(flags, int) and flags & _GENERATOR:
-        return lambda *args, **kwargs: generate(override(*args, **kwargs), args, kwargs)
-    return coroutine if isinstance(flags, int) and flags & _COROUTINE else override
+    if not isinstance(flags, int) or flags & _ITERABLE_COROUTINE:
+        return override
+    if not flags & (_GENERATOR | _COROUTINE):
+        return override
+
+    # Warnings, and the names of asyncio's tasks, show these.
+    for wrapper in (coroutine, generate):
+        functools.update_wrapper(wrapper, override, ("__name__", "__qualname__"), ())
+    return start_generator if flags & _GENERATOR else start_coroutine
