@@ -9,7 +9,7 @@ if not is_sanitized
     python,
     args: [pytest_args, files('test_scale.py')],
     env: test_env,
-    suite: 'abuse',
+    suite: ['abuse', 'slow'],
     kwargs: test_options + {'depends': scale},
   )
 endif

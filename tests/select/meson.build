@@ -16,7 +16,8 @@ foreach name : ['probe', 'auto', 'passport', 'policy', 'verdicts', 'kernels'] + 
     python,
     args: [pytest_args, files(f'test_@name@.py')],
     env: test_env,
-    suite: 'select',
+    # The sanitizers leave out the slow suite, and no other test runs `routed`.
+    suite: name == 'routed' and not is_sanitized ? ['select', 'slow'] : 'select',
     kwargs: test_options + {'depends': runtime_targets + select_fixtures},
   )
 endforeach

@@ -37,21 +37,21 @@ vulkan_env.set('VK_KHRONOS_VALIDATION_SYNCVAL_SHADER_ACCESSES_HEURISTIC', 'true'
 # Mesa caches compiled shaders only if the folder is there.
 run_command('mkdir', '-p', test_variables['XDG_CACHE_HOME'], check: true)
 
-
 slow_vulkan_test_options = vulkan_test_options + {'suite': ['vulkan', 'slow']}
 
 # Each is a program, its arguments, and what COHERIQ_VULKAN_DEBUG has besides `validate`. No call may
 # be handed on, and any message from the validation layer is fatal.
 quick_runs = {
-  'conformance': [conformance, ['-m', 'slow', '-s', '/threads'], ''],
+  'conformance': [conformance, [], ''],
   'conformance-staged': [conformance, ['-p', '/arrays', '-p', '/errors', '-p', '/scan'], 'discrete'],
-  'conformance-large-tiles': [conformance, ['-p', '/dense-linear', '-p', '/fft'], 'discrete,groups=4'],
   'lowered-limits': [splitting, '/lowered', 'discrete,range=65536,groups=3,stall-scan'],
   'large-tiles': [splitting, ['/passes', '/depth'], 'discrete'],
   'least-device': [splitting, ['/lowered/teams', '/depth'], 'no-subgroups,shared=16384'],
-  'real-limits': [splitting, '/real', ''],
 }
 slow_runs = {
+  'conformance-long': [conformance, ['-m', 'slow', '-p', '/long'], ''],
+  'conformance-large-tiles': [conformance, ['-p', '/dense-linear', '-p', '/fft'], 'discrete,groups=4'],
+  'real-limits': [splitting, '/real', ''],
   'shapes': [splitting, ['/any-length', '/shares', '/distances'], ''],
   'sliced': [splitting, '/sliced', 'discrete,slice=1'],
   'least-workgroups': [splitting, '/sliced', 'threads=64,shared=16384'],

@@ -2,7 +2,8 @@
 # other build a target replays its seeds.
 is_fuzzing = '-fsanitize=fuzzer-no-link' in get_option('c_args')
 
-# The targets call private functions, so they take the library's objects.
+# The targets call private functions, so they take the library's objects. They take all, since
+# nothing refers to the one that installs `auto`.
 fuzz_library = static_library(
   'fuzz',
   objects: libcoheriq.extract_all_objects(recursive: true),
@@ -14,7 +15,7 @@ foreach target : ['names', 'passport', 'plugin-file', 'replies', 'versions']
     'fuzz-' + target,
     [target + '.c', 'fuzz.c', is_fuzzing ? [] : 'replay.c'],
     include_directories: public_include,
-    link_with: fuzz_library,
+    link_whole: fuzz_library,
     link_args: is_fuzzing ? '-fsanitize=fuzzer' : [],
     dependencies: coheriq_dependencies,
   )
