@@ -117,7 +117,8 @@ multiply_vector_block (VulkanJob *job, const VulkanProduct *product, const Block
 {
   const gsize stride = product->k * job->parts;
   const guint log_lanes = choose_log_lanes (job, block->m, block->k);
-  const gsize n_groups = vulkan_divide_up (block->m, job->device->threads >> log_lanes);
+  const gsize group_rows = (gsize) 1 << (vulkan_log2 (job->device->threads) - log_lanes);
+  const gsize n_groups = vulkan_divide_up (block->m, group_rows);
   const Target target = begin_block (job, product, block, n_groups, MIN_GEMV_SHARE);
   const VulkanDispatch dispatch = {
     .shader = VULKAN_SHADER_GEMV,
@@ -128,7 +129,7 @@ multiply_vector_block (VulkanJob *job, const VulkanProduct *product, const Block
                vulkan_job_span (job, product->b, block->done, block->k) },
     .words = { block->m, block->k, (guint32) stride, log_lanes, target.accumulates, target.share },
     .n_groups = n_groups * target.n_shares,
-    .group_work = (job->device->threads >> log_lanes) * target.share * job->real_size,
+    .group_work = group_rows * target.share * job->real_size,
   };
 
   vulkan_job_dispatch (job, &dispatch);
