@@ -12,16 +12,18 @@ vulkan_command_for_dispatch (VulkanPipeline *pipeline, const VulkanDispatch *dis
     .n_written = dispatch->writes_second ? 2 : 1,
     .pipeline = pipeline->handle,
     .n_units = dispatch->n_groups,
-    .pace = &pipeline->pace,
   };
+  guint on_host = 0;
   gsize n_bytes = 0;
 
   for (guint i = 0; i < VULKAN_N_BINDINGS && dispatch->spans[i].chunk != NULL; i++)
     {
       command.spans[command.n_spans++] = dispatch->spans[i];
       n_bytes += dispatch->spans[i].size;
+      on_host |= (guint) (dispatch->spans[i].chunk->data != NULL) << i;
     }
 
+  command.pace = &pipeline->paces[on_host];
   command.unit_work = dispatch->group_work > 0 ? (double) dispatch->group_work
                                                : (double) n_bytes / (double) dispatch->n_groups;
 

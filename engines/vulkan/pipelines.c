@@ -240,7 +240,10 @@ vulkan_pipelines_get (VulkanDevice *device, const VulkanVariant *variant, GError
     return NULL;
 
   pipeline = g_new (VulkanPipeline, 1);
-  *pipeline = (VulkanPipeline){ *variant, handle, VULKAN_PACE_INIT };
+  *pipeline = (VulkanPipeline){ *variant, handle };
+  for (gsize i = 0; i < G_N_ELEMENTS (pipeline->paces); i++)
+    pipeline->paces[i] = VULKAN_PACE_INIT;
+
   g_hash_table_add (self->known, pipeline);
   vulkan_count (&device->stats.pipelines);
   if (device->hardware->has_statistics)

@@ -10,8 +10,11 @@ typedef struct
 {
   VulkanVariant variant;
   VkPipeline handle;
-  VulkanPace pace;  /* under the device's lock */
   gboolean has_run; /* atomic */
+
+  /* One for each set of bindings that may be in the host's memory, since a shader that reads across
+   * the bus can take fifty times as long. They are under the device's lock. */
+  VulkanPace paces[1 << VULKAN_N_BINDINGS];
 } VulkanPipeline;
 
 /* Every pipeline has the one layout. */

@@ -324,6 +324,22 @@ long_gemm (void)
   g_assert_true (multiply_ones (1280, 64, 1280, NULL, NULL));
 }
 
+/* The second product finds the device's memory full, and so works in the host's. */
+static void
+crowded_gemm (void)
+{
+  g_autoptr (GPtrArray) ballast = g_ptr_array_new_with_free_func (g_object_unref);
+
+  long_gemm ();
+  do
+    g_ptr_array_add (ballast, coheriq_kernels_array_new_1d (F32, 1 << 18, NULL));
+  while (g_str_equal (coheriq_kernels_array_get_location (ballast->pdata[ballast->len - 1]),
+                      "vulkan"));
+
+  g_printerr ("full\n");
+  long_gemm ();
+}
+
 /* 264 workgroups. */
 static gboolean
 run_potential (GError **error)
@@ -465,11 +481,11 @@ main (int argc, char **argv)
     const char *name;
     void (*run) (void);
   } all[] = {
-    SCENARIO (chain),     SCENARIO (mappings),  SCENARIO (faults),      SCENARIO (threads),
-    SCENARIO (overflow),  SCENARIO (huge),      SCENARIO (unsupported), SCENARIO (forks),
-    SCENARIO (leaves),    SCENARIO (sums),      SCENARIO (spare),       SCENARIO (retries),
-    SCENARIO (deep_gemm), SCENARIO (wide_gemv), SCENARIO (long_gemm),   SCENARIO (long_potential),
-    SCENARIO (cancels),   SCENARIO (capped),
+    SCENARIO (chain),     SCENARIO (mappings),  SCENARIO (faults),       SCENARIO (threads),
+    SCENARIO (overflow),  SCENARIO (huge),      SCENARIO (unsupported),  SCENARIO (forks),
+    SCENARIO (leaves),    SCENARIO (sums),      SCENARIO (spare),        SCENARIO (retries),
+    SCENARIO (deep_gemm), SCENARIO (wide_gemv), SCENARIO (long_gemm),    SCENARIO (long_potential),
+    SCENARIO (cancels),   SCENARIO (capped),    SCENARIO (crowded_gemm),
   };
   g_autoptr (GError) error = NULL;
 

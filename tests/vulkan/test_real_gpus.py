@@ -65,6 +65,13 @@ def test_submissions_follow_a_device_that_slows_down(faulty):
     assert len([time for time in times if time > SLICE]) <= 2
 
 
+def test_speed_on_the_device_is_not_assumed_across_the_bus(faulty):
+    log = faulty("crowded_gemm", "discrete,memory=16777216,slice=25000", group_time=1).stderr
+    on_device, on_host = map(submissions, log.split("full\n"))
+    assert sum(on_device) == sum(on_host) == 400
+    assert on_host[0] == on_device[0] < 100
+
+
 def test_a_device_without_a_clock_is_timed_by_the_host(faulty):
     assert faulty("long_gemm", "stats,slice=20000", no_clock=1).stats["dispatches"] > 2
 
