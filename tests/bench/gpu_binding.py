@@ -3,10 +3,14 @@
 
 import ctypes
 import shutil
+import sys
 from ctypes import POINTER, byref, c_char_p, c_double, c_int, c_size_t, c_uint, c_uint64, c_void_p
 from pathlib import Path
 
-import numpy as np
+try:
+    import numpy as np
+except ModuleNotFoundError:
+    sys.exit(f"This needs NumPy. Install it for {sys.executable}, or use a Python that has it.")
 
 LIBRARY = "libcoheriq-kernels-1.so.0"
 DTYPES = [np.float32, np.float64, np.complex64, np.complex128]

@@ -31,7 +31,7 @@ CHECKS = [
     ("coheriq-conformance -s /fft -s /dense-linear", ""),
     ("coheriq-conformance -p /fft", ""),
     ("coheriq-conformance -p /dense-linear", ""),
-    ("coheriq-conformance -m slow -p /threads", ""),
+    ("coheriq-conformance -m slow -p /long -p /threads", ""),
     ("coheriq-conformance -p /scan -p /reduction", "no-subgroups"),
     ("test-splitting /passes /depth /any-length /shares /distances", ""),
     ("test-splitting /real", ""),
@@ -145,8 +145,8 @@ def run_check(command, debug, engine, deadline):
             timeout=max(deadline - start, 0),
             check=False,
         )
-    except subprocess.TimeoutExpired:
-        outcome, output = OUT_OF_TIME, ""
+    except subprocess.TimeoutExpired as error:
+        outcome, output = OUT_OF_TIME, (error.output or b"").decode(errors="replace")
     except OSError as error:
         outcome, output = "could not start", str(error)
     else:
@@ -185,6 +185,8 @@ def run_row(report, name, options, deadline, sweep_deadline):
     cells = map(times.get, ["coheriq", *PEERS])
     report.rows.append([name, problem.size, *cells, compare(times), target])
     report.judge(name, own)
+    for key, outcome in peers.items() if isinstance(peers, dict) else [("the peers", peers)]:
+        report.judge(f"{name} under {key}", outcome)
 
     for words in SWEEPS[name] if isinstance(own, float) else []:
         if time.monotonic() > sweep_deadline:

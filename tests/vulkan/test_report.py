@@ -4,6 +4,7 @@
 import importlib
 import os
 import re
+import subprocess
 import sys
 import time
 
@@ -49,6 +50,19 @@ def test_a_failed_check_is_quoted_and_the_rest_runs(report):
     assert re.search(r"\| axpb-small \| 1024 \| [\d.]+ \|", text)
 
 
+def test_a_peer_that_crashes_is_a_problem(report, tmp_path):
+    (tmp_path / "cupy.py").write_text("import os\nos._exit(1)\n")
+    text = report("axpb-small", status=1, PYTHONPATH=tmp_path)
+    assert "## Problems\n\n- axpb-small under the peers: crashed\n\n" in text
+
+
+def test_it_says_that_it_needs_numpy(run, source_dir):
+    result = run(
+        sys.executable, "-S", source_dir / "tests/bench/gpu_report.py", status=1, PYTHONPATH=""
+    )
+    assert result.stderr.startswith("This needs NumPy.")
+
+
 def test_it_says_why_there_is_no_device(report):
     assert "abacus" in report("--engine=vulkan@abacus", status=1).split("## Messages")[1]
 
@@ -60,3 +74,12 @@ def test_a_hang_or_a_crash_costs_one_step(module, tmp_path):
     assert module.run_apart(report, late, lambda: os._exit(1)) == "crashed"
     assert module.run_apart(report, late, lambda: 1.5) == 1.5
     assert module.run_check("sleep 600", "", "vulkan", soon)[0] == "out of time"
+
+
+def test_a_check_that_hangs_shows_how_far_it_got(module, monkeypatch):
+    def hang(command, timeout, **_):
+        raise subprocess.TimeoutExpired(command, timeout, b"ok 1 /scan\n")
+
+    monkeypatch.setattr(subprocess, "run", hang)
+    outcome, _, output = module.run_check("check", "", "vulkan", 0)
+    assert (outcome, output) == ("out of time", "ok 1 /scan")
