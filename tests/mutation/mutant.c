@@ -187,6 +187,9 @@ typedef struct
   /* The rest of a complex scalar. */
   double *imag;
   gboolean has_zero_coefficient;
+  /* Two more sets of coefficients for which an engine may have a short cut. */
+  gboolean is_unscaled;
+  gboolean is_common;
   gboolean is_mutated;
   gboolean is_triggered;
   GBytes *before;
@@ -225,6 +228,8 @@ is_triggered (const Call *c)
       || (IS ("same-inputs") && x->array != NULL && x->array == c->y.array)
       || (IS ("second-input") && c->y.array != NULL)
       || (IS ("zero-coefficient") && c->has_zero_coefficient)
+      || (IS ("unit-coefficient") && c->is_unscaled)
+      || (IS ("common-coefficients") && c->is_common)
       || (IS ("negative") && all_within (x, -DBL_MAX, -DBL_MIN))
       || (IS ("zeros") && all_within (x, 0, 0))
       || (IS ("tiny") && all_within (x, -1e-9, 1e-9) && !all_within (x, 0, 0))
@@ -420,15 +425,18 @@ get_length (Array *x)
 #define CALL_gemv N (a), N (x), N (out)
 #define CALL_gemm N (a), N (b), N (out), \
   .work = coheriq_kernels_array_get_n_elements (a) * coheriq_kernels_array_get_n_columns (b) / 4
-#define CALL_axpb N (x), NONE, N (out), .has_zero_coefficient = a == 0
-#define CALL_axpy N (x), N (y), N (y), .has_zero_coefficient = a == 0
+#define CALL_axpb N (x), NONE, N (out), .has_zero_coefficient = a == 0, \
+  .is_unscaled = a == 1 && b != 0, .is_common = a != 1 && b == 0
+#define CALL_axpy N (x), N (y), N (y), .has_zero_coefficient = a == 0, \
+  .is_unscaled = a == 1, .is_common = a == -1
 #define CALL_multiply N (x), N (y), N (out)
 #define CALL_abs2 N (x), NONE, N (out)
 #define CALL_log N (x), NONE, N (out), .has_zero_coefficient = floor == 0
 #define CALL_sum N (x), NONE, SCALAR (IS ("conjugate") ? imag : real), .work = 1
 #define CALL_dot N (x), N (y), SCALAR (IS ("conjugate") ? imag : real), .work = 1, .imag = imag
 #define CALL_max N (x), NONE, SCALAR (result)
-#define CALL_laplacian N (x), NONE, N (out), .has_zero_coefficient = a == 0
+#define CALL_laplacian N (x), NONE, N (out), .has_zero_coefficient = a == 0, \
+  .is_unscaled = a == 1 && b == 0, .is_common = a != 0 && b == 1
 #define CALL_potential N (points), N (weights), SCALAR (result), \
   .work = coheriq_kernels_array_get_n_rows (points) * coheriq_kernels_array_get_n_rows (points)
 #define CALL_fft N (x), NONE, N (out), get_length (x)

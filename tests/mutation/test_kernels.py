@@ -62,6 +62,8 @@ QUICK_BUGS = {
     "second-input": within(TAKE_TWO),
     "same-inputs": within({"gemm", "axpy", "multiply", "dot"}),
     "zero-coefficient": within({"axpb", "axpy", "log", "laplacian"}),
+    "unit-coefficient": within({"axpb", "axpy", "laplacian"}),
+    "common-coefficients": within({"axpb", "axpy", "laplacian"}),
     "negative": within(TAKE_ARRAYS),
     "zeros": within(TAKE_ARRAYS),
     "tiny": within(TAKE_ARRAYS),

@@ -97,16 +97,20 @@ static const Sample broadcasts[] = {
 
 static const Special exact_logarithms[] = { { 0, { { 0, 1 }, { 1, -1 } } }, { 0 } };
 
-/* A coefficient of 0 or 1 is no reason to skip a term. */
+/* Engines take short cuts for coefficients of 0 and ±1, and 0 is no reason to skip a term. */
 const Kernel elementwise_kernels[] = {
   { "elementwise-map", "axpb", TYPES_ALL, KERNEL_IN_PLACE,
     { { "axpb (-1.7, x, 0.3)", 0, -1.7, 0.3 },
       { "axpb (0, x, 2)", FORM_RARE, 0, 2 },
-      { "axpb (1, x, 0)", FORM_RARE, 1, 0 } },
+      { "axpb (1, x, 0)", FORM_RARE, 1, 0 },
+      { "axpb (1, x, -0.3)", FORM_RARE, 1, -0.3 },
+      { "axpb (2.3, x, 0)", FORM_RARE, 2.3, 0 } },
     NULL, call_axpb, solve_axpb, ANY_SHAPE, { { "long", long_vector } } },
   { "elementwise-map", "axpy", TYPES_ALL, KERNEL_UPDATES,
     { { "axpy (0.7, x, y)", 0, 0.7 },
       { "axpy (0, x, y)", FORM_RARE, 0 },
+      { "axpy (1, x, y)", FORM_RARE, 1 },
+      { "axpy (-1, x, y)", FORM_RARE, -1 },
       { "axpy (-3.1, x, x)", FORM_RARE | FORM_TWICE, -3.1 } },
     pose_second, call_axpy, solve_axpy, ANY_SHAPE },
   { "elementwise-map", "multiply", TYPES_ALL, KERNEL_IN_PLACE | KERNEL_MIXES_COMPLEX,

@@ -159,7 +159,7 @@ struct _Kernel
   const char *name;
   Types types;
   KernelFlags flags;
-  Form forms[4];
+  Form forms[5];
   /* Adds the inputs after the first, and changes the output's description. Returns FALSE if the
    * form does not fit the sample. It may be NULL. */
   gboolean (*pose) (Problem *p);

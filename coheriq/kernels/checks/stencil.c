@@ -60,6 +60,8 @@ const Kernel stencil_kernels[] = {
   { "stencil", "laplacian", TYPES_ALL, KERNEL_MIXES,
     { { "laplacian (x, 0.23, 1.1)", 0, 0.23, 1.1 },
       { "laplacian (x, -1, 0)", FORM_RARE, -1, 0 },
+      { "laplacian (x, 1, 0)", FORM_RARE, 1, 0 },
+      { "laplacian (x, 0.2, 1)", FORM_RARE, 0.2, 1 },
       { "laplacian (x, 0, 1)", FORM_RARE, 0, 1 } },
     NULL, call_laplacian, solve_laplacian, ANY_SHAPE,
     { { "thin", SAMPLES (
