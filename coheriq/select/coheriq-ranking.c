@@ -249,17 +249,37 @@ find_entry (CoheriqPassport *self, const char *engine)
   return self->entries->pdata[i];
 }
 
+/* Tells whether one is a base of the other, or both override a candidate that they do not inherit
+ * from a common base. */
+static gboolean
+clash (CoheriqPassport *self, const CoheriqEntry *a, const CoheriqEntry *b)
+{
+  g_autoptr (GPtrArray) inherited = g_ptr_array_new ();
+
+  for (guint i = 0; i < self->entries->len; i++)
+    {
+      const CoheriqEntry *base = self->entries->pdata[i];
+
+      if (!coheriq_set_has (a->lineage, base->name) || !coheriq_set_has (b->lineage, base->name))
+        continue;
+      if (base == a || base == b)
+        return TRUE;
+      coheriq_set_add_all (inherited, base->overrides);
+    }
+
+  return count_shared (a->overrides, b->overrides) > inherited->len;
+}
+
 /* Returns the request that joins the winners of the classes, or NULL if it would be nothing new.
- * The best of them overall comes first. One is left out if it overrides a candidate that a better
- * one does, or a container, since the others' functions would then get data that they do not
- * expect. */
+ * The best of them overall comes first. One is left out if it clashes with a better one, or if it
+ * overrides a container, since the others' functions would then get data that they do not expect.
+ */
 const char *
 coheriq_ranking_find_hybrid (CoheriqPassport *passport)
 {
   const char *const *classes = (const char *const *) passport->classes->pdata;
   g_autoptr (GPtrArray) overall = rank (passport, classes, passport->classes->len, TRUE);
   g_autoptr (GPtrArray) winners = g_ptr_array_new ();
-  g_autoptr (GPtrArray) taken = g_ptr_array_new ();
   g_autoptr (GPtrArray) parts = g_ptr_array_new ();
   g_autoptr (GString) request = g_string_new (NULL);
 
@@ -274,13 +294,14 @@ coheriq_ranking_find_hybrid (CoheriqPassport *passport)
     {
       const CoheriqMeasurement *place = overall->pdata[i];
       const CoheriqEntry *entry = find_entry (passport, place->engine);
+      gboolean joins = place->reason == NULL && coheriq_set_has (winners, place->request) &&
+                       !entry->has_container && entry->overrides->len > 0;
 
-      if (place->reason != NULL || !coheriq_set_has (winners, place->request) ||
-          entry->has_container || entry->overrides->len == 0 ||
-          count_shared (taken, entry->overrides) > 0)
+      for (guint j = 0; j < parts->len && joins; j++)
+        joins = !clash (passport, entry, find_entry (passport, parts->pdata[j]));
+      if (!joins)
         continue;
 
-      coheriq_set_add_all (taken, entry->overrides);
       coheriq_set_add (parts, entry->name);
       g_string_append_printf (request, "%s%s", parts->len > 1 ? "+" : "", place->request);
     }

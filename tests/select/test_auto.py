@@ -160,3 +160,17 @@ def test_no_hybrid_is_tried_where_overrides_overlap_or_one_is_installed(sample):
     sample.install_hybrid("pair", "mapper;folder")
     assert sample.auto() == "pair"
     assert set(sample.read_passport()["engines"]) == {"reference", "mapper", "folder", "pair"}
+
+
+def test_winners_with_a_common_base_are_joined(sample):
+    sample.install("base", map="0 50", fold="0 50")
+    sample.install("mapper", "X-Coheriq-Bases=base", map="0 10")
+    sample.install("folder", "X-Coheriq-Bases=base", fold="0 20")
+    assert sample.auto() == "mapper+folder"
+
+
+def test_a_winner_is_not_joined_with_its_own_base(sample):
+    sample.install("base", map="0 10", fold="0 50")
+    sample.install("heir", "X-Coheriq-Bases=base", map="0 90", fold="0 20")
+    assert sample.auto() == "base"
+    assert set(sample.read_passport()["engines"]) == {"reference", "base", "heir"}
