@@ -80,31 +80,28 @@ get_threads (void)
   return g_utf8_make_valid (values->str, (gssize) length);
 }
 
-void
-coheriq_machine_init (CoheriqMachine *self)
+static json_t *
+new_text (const char *text)
+{
+  g_autofree char *valid = g_utf8_make_valid (text, -1);
+
+  return json_string (valid);
+}
+
+/* Returns a passport's `machine`: what tells this one, as this process may use it, from others. */
+json_t *
+coheriq_describe_machine (void)
 {
   g_autofree char *id = read_line ("/etc/machine-id", "");
+  /* The identifier itself is confidential, and passports get attached to bug reports. */
+  g_autofree char *digest =
+      g_compute_hmac_for_string (G_CHECKSUM_SHA1, (guchar *) id, strlen (id), "coheriq", -1);
   g_autofree char *cpu = get_cpu ();
+  g_autofree char *threads = get_threads ();
   struct utsname system = { 0 };
 
   uname (&system);
-  *self = (CoheriqMachine){
-    .host = g_utf8_make_valid (system.nodename, -1),
-    /* The identifier itself is confidential, and passports get attached to bug reports. */
-    .id = g_compute_hmac_for_string (G_CHECKSUM_SHA1, (guchar *) id, strlen (id), "coheriq", -1),
-    .architecture = g_utf8_make_valid (system.machine, -1),
-    .cpu = g_utf8_make_valid (cpu, -1),
-    .cores = coheriq_count_usable_cpus (),
-    .threads = get_threads (),
-  };
-}
-
-void
-coheriq_machine_clear (CoheriqMachine *self)
-{
-  g_free (self->host);
-  g_free (self->id);
-  g_free (self->architecture);
-  g_free (self->cpu);
-  g_free (self->threads);
+  return json_pack ("{so ss so so si ss}", "host", new_text (system.nodename), "id", digest,
+                    "architecture", new_text (system.machine), "cpu", new_text (cpu), "cores",
+                    (int) coheriq_count_usable_cpus (), "threads", threads);
 }

@@ -80,22 +80,17 @@ coheriq_store_open (const char *domain, GError **error)
 {
   /* This comes first, since a binding sets the helper as it lists its engines. */
   CoheriqInventory *inventory = coheriq_inventory_new (domain, error);
-  g_auto (CoheriqMachine) machine = { 0 };
   CoheriqStore *self;
 
   if (inventory == NULL)
     return NULL;
 
-  coheriq_machine_init (&machine);
-
   self = g_new0 (CoheriqStore, 1);
   self->inventory = inventory;
   self->fingerprint = coheriq_fingerprint_new (inventory);
   self->blank =
-      json_pack ("{ss si ss s{ss ss ss ss si ss} s{}}", "format", FORMAT, "version", FORMAT_VERSION,
-                 "domain", inventory->domain, "machine", "host", machine.host, "id", machine.id,
-                 "architecture", machine.architecture, "cpu", machine.cpu, "cores",
-                 (int) machine.cores, "threads", machine.threads, "engines");
+      json_pack ("{ss si ss so s{}}", "format", FORMAT, "version", FORMAT_VERSION, "domain",
+                 inventory->domain, "machine", coheriq_describe_machine (), "engines");
   self->path = get_path (inventory, json_object_get (self->blank, "machine"));
   coheriq_store_read (self);
 
