@@ -155,6 +155,8 @@ run_traced (char **program, GStrv *environment)
     return fail_to_run (program[0], error->message);
 
   status = wait_for_program (pid, &signals);
+  /* A reader that has gone must not cost the program's status, or leave the counters behind. */
+  (void) signal (SIGPIPE, SIG_IGN);
   coheriq_trace_report (trace, pid);
   g_clear_object (&trace);
 

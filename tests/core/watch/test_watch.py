@@ -166,6 +166,15 @@ def test_run_takes_engines_and_a_file(run, program, tmp_path):
     assert "Trace of toy in 1 process (base, reference)" in (tmp_path / "report").read_text()
 
 
+def test_run_keeps_the_status_if_nobody_reads_the_report(environment):
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run([*RUN, "sh", "-c", "exit 7"], env=environment, stderr=writer)
+    os.close(writer)
+
+    assert done.returncode == 7
+
+
 def test_run_passes_a_signal_on_and_still_reports(environment, program):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen([*RUN, program, "add=0", "sleep"], env=environment, **pipes) as process:
