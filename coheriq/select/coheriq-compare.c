@@ -239,7 +239,8 @@ miss_number (
       expected->n_elements);
 }
 
-/* A lone integer may stand for a float, as the sum of no floats does in Python. */
+/* Integers and real numbers may stand for each other. The reference's say how exact they must be.
+ */
 static gboolean
 are_alike (const CoheriqNode *a, const CoheriqNode *b)
 {
@@ -250,8 +251,7 @@ are_alike (const CoheriqNode *a, const CoheriqNode *b)
     return FALSE;
 
   return low == high || a->n_elements == 0 ||
-         (low != COHERIQ_NUMBER_BOOLEAN &&
-          high <= (a->n_dims == 0 ? COHERIQ_NUMBER_REAL : COHERIQ_NUMBER_UNSIGNED));
+         (low != COHERIQ_NUMBER_BOOLEAN && high != COHERIQ_NUMBER_COMPLEX);
 }
 
 static gboolean

@@ -353,8 +353,9 @@ coheriq_workload_get_sizes (CoheriqWorkload *self, CoheriqPanel panel, gsize *n_
  * | [func@result_new_opaque] | nothing; if it is the reference's, the result is unchecked |
  *
  * Variants and filled maybes stand for what they hold. Tuples and arrays of one shape are alike,
- * and so are the widths of integers and the precisions of floats. Booleans, integers, real and
- * complex numbers differ from each other, except that a single integer may equal a single float.
+ * and so are the widths of integers and the precisions of floats. Booleans, real numbers and
+ * complex numbers differ from each other. A float agrees with an integer of the reference's only
+ * if it is exactly equal.
  *
  * A miss sets [property@Workload:error] and [property@Workload:bound].
  *
