@@ -31,6 +31,7 @@ LIBRARY = """
     import dataclasses, random, time
     import coheriq
     domain = coheriq.AccelerationDomain("lib")
+    kept = []
 
     @domain.acceleration_candidate
     def solve(values):
@@ -50,6 +51,27 @@ LIBRARY = """
     @dataclasses.dataclass
     class Answer:
         value: int
+"""
+
+
+REUSE = "kept.clear() or kept.extend(values) or kept"
+
+HYBRID = """
+    import time
+    import coheriq
+    domain = coheriq.AccelerationDomain("lib")
+    domain.acceleration_candidate(type("Box", (), {}), name="Box")
+    for name in "ab":
+        slow = domain.acceleration_candidate(lambda: time.sleep(0.02), name=name)
+        domain.workload(name, [1])(lambda size, seed, slow=slow: slow)
+    domain.materialize()
+
+    for name in "ab":
+        engine = coheriq.AccelerationEngine(domain, name)
+        engine.override(lambda: None, name=name)
+        if HAS_CONTAINER and name == "a":
+            engine.override(type("Box", (), {}), name="Box")
+        engine.materialize()
 """
 
 
@@ -82,6 +104,36 @@ def test_a_generator_is_consumed_inside_the_timed_call(sandbox):
     rows = probe(sandbox, "return {'items': values[:10]}", lazy)
     # No sleep is ever shorter than it was asked to be.
     assert (rows["e"]["status"], rows["e"]["ms"] >= 10) == ("ok", True)
+
+
+def test_a_deferred_array_is_computed_inside_the_timed_call(sandbox):
+    deferred = "type('Lazy', (), {'__array__': lambda self: time.sleep(0.01) or values})()"
+    rows = probe(sandbox, "return values", deferred)
+    assert (rows["e"]["status"], rows["e"]["ms"] >= 10) == ("ok", True)
+
+
+def test_an_engine_that_overrides_a_container_joins_no_hybrid(sandbox):
+    for has_container, chosen in [(False, {"a+b", "b+a"}), (True, {"a", "b"})]:
+        sandbox.write("lib.py", HYBRID.replace("HAS_CONTAINER", repr(has_container)))
+        report = json.loads(sandbox.command("probe", "lib", "--quick", "--json").stdout)
+        assert report["chosen"] in chosen
+
+
+@pytest.mark.parametrize(
+    ("reference", "override", "status"),
+    [
+        ("return values[:]", REUSE, "wrong"),
+        (f"return {REUSE}", "values[:]", "ok"),
+        (f"return {REUSE}", REUSE, "ok"),
+    ],
+    ids=["engine", "reference", "both"],
+)
+def test_only_an_engine_is_wrong_to_overwrite_an_earlier_result(
+    sandbox, reference, override, status
+):
+    row = probe(sandbox, reference, override)["e"]
+    assert row["status"] == status
+    assert status == "ok" or "earlier run" in row["reason"]
 
 
 def test_who_answered_is_true_when_an_engine_declines(sandbox):

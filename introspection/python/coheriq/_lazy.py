@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """Finishes the work that a result has put off, so that it is timed."""
 
+import contextlib
 from collections.abc import AsyncIterable, Awaitable, Iterable, Iterator, Sized
 from typing import Any
 
@@ -13,8 +14,15 @@ async def _wait_for(value: Any) -> Any:
     return await value if isinstance(value, Awaitable) else [item async for item in value]
 
 
+def _may_be_deferred(value: Any) -> bool:
+    """Tells whether it gives its elements only by `__array__`, which may compute them each time."""
+    cls = type(value)
+    return hasattr(cls, "__array__") and not (hasattr(cls, "tolist") or hasattr(cls, "axes"))
+
+
 class Finisher:
-    """Replaces iterators with lists of their items, and awaitables with their results.
+    """Replaces iterators with lists of their items, and awaitables with their results, and has
+    deferred arrays compute their elements.
 
     Searching a large result takes time that no engine should be charged for. So a search notes how
     deep such parts lie, and a timed run looks only that deep.
@@ -31,6 +39,11 @@ class Finisher:
             return value
 
         is_array = hasattr(type(value), "__array__") or hasattr(type(value), "tocoo")
+        if _may_be_deferred(value):
+            self.depth = max(self.depth, depth)
+            # If this fails, so does reading the result, which reports it.
+            with contextlib.suppress(Exception):
+                value.__array__()
         if isinstance(value, Awaitable | AsyncIterable):
             import asyncio
 

@@ -16,19 +16,21 @@ from ._results import Converter, Opaque
 
 # In one run, the arguments of this many calls of each candidate are compared.
 MAX_CALLS = 64
+# An engine that returns a buffer of its own overwrites this, so it counts as an argument.
+EARLIER = "result of an earlier run"
 
 
 class _Observer:
     """Sees the outermost calls of candidates in one run, and notes the arguments that change."""
 
-    def __init__(self, tolerance: float) -> None:
+    def __init__(self, tolerance: float, earlier_result: object) -> None:
         self.changed: dict[str, Any] = {}
         self.raised: BaseException | None = None
         self.has_lazy_results = False
         self._tolerance = tolerance
         self._counts: collections.Counter[str] = collections.Counter()
         self._thread = threading.local()
-        self._pending: list[tuple[str, object, Any]] = []
+        self._pending = [(EARLIER, earlier_result, self._copy(earlier_result))]
 
     def _copy(self, value: object) -> Any:
         return Converter(self._tolerance, may_iterate=False).convert(value)
@@ -92,11 +94,13 @@ class Workload:
         self._tolerance = tolerance
         self._observer: _Observer | None = None
         self._result: object = None
+        self._earlier_result: object = None
         # What the checked runs have shown.
         self._lazy_depth = -1
         self._exception_types: set[type] = set()
 
     def prepare(self, size: int, seed: int) -> None:
+        self._earlier_result = self._result
         self._observer = self._result = None
         self._solve = self._prepare(size, seed)
         if not callable(self._solve):
@@ -104,9 +108,14 @@ class Workload:
 
     def get_arguments(self) -> dict[str, Any]:
         """The core calls this before and after a run that it checks."""
-        observer = self._observer
-        self._observer = _Observer(self._tolerance) if observer is None else None
-        return {} if observer is None else observer.finish()
+        if self._observer is None:
+            self._observer = _Observer(self._tolerance, self._earlier_result)
+            return {EARLIER: 0}
+
+        changed, self._observer = self._observer.finish(), None
+        # To the core, 0.0 is a change from 0 that still agrees with it. So an engine may keep an
+        # earlier result intact where the reference overwrites it.
+        return {**changed, EARLIER: 0.0 if EARLIER in changed else 0}
 
     def run(self) -> None:
         if self._observer is not None:
