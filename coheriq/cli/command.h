@@ -35,4 +35,4 @@ gboolean command_parse (
 
 int command_fail (const GError *error);
 
-int command_fail_usage (const char *name, const char *format, ...) G_GNUC_PRINTF (2, 3);
+int command_fail_usage (const char *format, ...) G_GNUC_PRINTF (1, 2);

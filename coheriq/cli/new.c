@@ -45,15 +45,15 @@ command_new (int argc, char **argv)
 
   is_engine = g_str_equal (argv[1], "engine");
   if (!is_engine && !g_str_equal (argv[1], "domain"))
-    return command_fail_usage ("new", _ ("It writes a “domain” or an “engine”, not “%s”"), argv[1]);
+    return command_fail_usage (_ ("It writes a “domain” or an “engine”, not “%s”"), argv[1]);
   if (is_engine && argc < 4)
-    return command_fail_usage ("new", _ ("An argument is missing"));
+    return command_fail_usage (_ ("An argument is missing"));
   if (!is_engine && argc > 3)
-    return command_fail_usage ("new", _ ("Unexpected argument “%s”"), argv[3]);
+    return command_fail_usage (_ ("Unexpected argument “%s”"), argv[3]);
 
   project.is_python = language != NULL && g_ascii_strcasecmp (language, "python") == 0;
   if (language != NULL && !project.is_python && g_ascii_strcasecmp (language, "c") != 0)
-    return command_fail_usage ("new", _ ("The language is “c” or “python”, not “%s”"), language);
+    return command_fail_usage (_ ("The language is “c” or “python”, not “%s”"), language);
 
   if (is_engine ? !project_plan_engine (&project, argv[2], argv[3], &error)
                 : !project_plan_domain (&project, argv[2], &error))

@@ -188,10 +188,10 @@ command_run (int argc, char **argv)
     return EXIT_USAGE;
 
   if (n_own == 1 && !is_traced)
-    return command_fail_usage ("run", _ ("An argument is missing"));
+    return command_fail_usage (_ ("An argument is missing"));
 
   if (program == NULL)
-    return command_fail_usage ("run", _ ("The command to run is missing; it comes after “--”"));
+    return command_fail_usage (_ ("The command to run is missing; it comes after “--”"));
 
   for (int i = 1; i < n_own; i++)
     {
@@ -200,11 +200,11 @@ command_run (int argc, char **argv)
       gboolean is_usable;
 
       if (domain == NULL)
-        return command_fail_usage ("run", _ ("“%s” is not of the form DOMAIN=ENGINE"), argv[i]);
+        return command_fail_usage (_ ("“%s” is not of the form DOMAIN=ENGINE"), argv[i]);
 
       if (!g_hash_table_add (chosen, domain))
-        return command_fail_usage (
-            "run", _ ("Domain “%s” is given twice; “a+b” combines two engines"), domain);
+        return command_fail_usage (_ ("Domain “%s” is given twice; “a+b” combines two engines"),
+                                   domain);
 
       output_divert ();
       is_usable = choose (domain, engine, &environment, &error);

@@ -29,9 +29,9 @@ command_fail (const GError *error)
   return EXIT_FAILURE;
 }
 
-/* Reports bad usage of the running subcommand, which is called @name. */
+/* Reports bad usage of the running subcommand. */
 int
-command_fail_usage (const char *name, const char *format, ...)
+command_fail_usage (const char *format, ...)
 {
   g_autofree char *message = NULL;
   g_autofree char *shown = NULL;
@@ -43,7 +43,7 @@ command_fail_usage (const char *name, const char *format, ...)
 
   shown = output_sanitize (message, FALSE);
   g_printerr ("coheriq: %s\n", shown);
-  g_printerr (_ ("Usage: coheriq %s %s\n"), name, _ (subcommand->arguments));
+  g_printerr (_ ("Usage: coheriq %s %s\n"), subcommand->name, _ (subcommand->arguments));
   return EXIT_USAGE;
 }
 
@@ -65,7 +65,7 @@ command_parse (
 
   if (!g_option_context_parse (context, argc, argv, &error))
     {
-      command_fail_usage (subcommand->name, "%s", error->message);
+      command_fail_usage ("%s", error->message);
       return FALSE;
     }
 
@@ -79,10 +79,9 @@ command_parse (
       }
 
   if (*argc - 1 < min_arguments)
-    command_fail_usage (subcommand->name, _ ("An argument is missing"));
+    command_fail_usage (_ ("An argument is missing"));
   else if (*argc - 1 > max_arguments)
-    command_fail_usage (subcommand->name, _ ("Unexpected argument “%s”"),
-                        (*argv)[max_arguments + 1]);
+    command_fail_usage (_ ("Unexpected argument “%s”"), (*argv)[max_arguments + 1]);
   else
     return TRUE;
 
