@@ -92,7 +92,7 @@ def test_a_few_seeds_of_writes(sandbox, n_ranks, engine, location):
 def test_what_cannot_land_is_refused(sandbox, n_ranks, engine, location):
     program = """
         import copy, pickle
-        import numpy, pytest
+        import numpy, pytest, scipy.ndimage
         from numpy.testing import assert_array_equal
         from coheriq import kernels
 
@@ -107,6 +107,15 @@ def test_what_cannot_land_is_refused(sandbox, n_ranks, engine, location):
             numpy.asarray(a)[0] = numpy.array(a[...])[0] = a[[0, 1]][0] = -1
             with pytest.raises(ValueError, match="read-only"):
                 numpy.asarray(a[...])[0] = -1
+            with pytest.raises(ValueError, match="assign the result"):
+                scipy.ndimage.sobel(whole, output=a)
+            with pytest.raises(ValueError, match="assign that to the Array"):
+                a[...].flags.writeable = True
+            with pytest.raises(ValueError, match="permutation"):
+                numpy.random.default_rng(0).shuffle(a[:, 0])
+            with pytest.raises(ValueError, match="read-only"):
+                numpy.lib.stride_tricks.sliding_window_view(a, 2, 0, writeable=True)[0] = -1
+        assert_array_equal(scipy.ndimage.sobel(a), scipy.ndimage.sobel(whole))
         for twin in a, copy.copy(a), *pickle.loads(pickle.dumps([a, a[:]])):
             assert_array_equal(twin, whole)
         assert (a.flat == whole.flat).all() and list(a.flat) == list(range(12))
@@ -118,6 +127,16 @@ def test_what_cannot_land_is_refused(sandbox, n_ranks, engine, location):
                     read(a[0, 0] + 1)
             with pytest.raises(ValueError, match="numpy.asarray of all of it on every rank"):
                 a[a.local_rows] += a[0]
+
+        b = copy.copy(a)
+        if a.location == "mpi":
+            with pytest.raises(ValueError, match="same seed on every rank"):
+                numpy.random.default_rng(0).shuffle(b)
+            b[...] = numpy.random.default_rng(0).permutation(b)
+        else:
+            with pytest.warns(UserWarning, match="shuffling"):
+                numpy.random.default_rng(0).shuffle(b)
+        assert_array_equal(b, numpy.random.default_rng(0).permutation(whole))
 
         kernels.abs2(whole[:, 1], out=a[:, 0])
         kernels.axpy(2, whole[:, 0], a[:, 1])

@@ -13,11 +13,13 @@ from numpy.lib.mixins import NDArrayOperatorsMixin
 from numpy.typing import DTypeLike, NDArray
 
 from . import _kernels
+from ._callers import is_scipy_output, is_shuffling
 from ._core import _
-from ._excerpt import WRITING_ATTRIBUTES, Excerpt
-from ._protocols import WriteThrough
+from ._excerpt import OUT_METHODS, WRITING_ATTRIBUTES, Excerpt
+from ._protocols import WriteThrough, accepting_out
 from ._remote import Remote, dummy_of
-from ._rows import DTYPES, Rows, local_part, split_index
+from ._rows import DTYPES, Rows, is_split, local_part, split_index
+from ._sharing import marked, shared
 
 
 class Array(_kernels.Storage, WriteThrough, NDArrayOperatorsMixin):
@@ -78,6 +80,13 @@ class Array(_kernels.Storage, WriteThrough, NDArrayOperatorsMixin):
             raise ValueError(
                 _("An array on {} cannot be read without a copy").format(self.location)
             )
+        if is_scipy_output(self):
+            raise ValueError(
+                _(
+                    "SciPy would write a copy of an array on {}, and the result would be lost. "
+                    "Call it with no output, and assign the result: a[...] = result"
+                ).format(self.location)
+            )
 
         rows = Rows(self, range(len(self)))
         rows.read(rows.numbers)
@@ -91,16 +100,25 @@ class Array(_kernels.Storage, WriteThrough, NDArrayOperatorsMixin):
         return rows.updating(rows.data)
 
     def __getitem__(self, index: Any) -> Any:
-        if self._is_plain:
+        # A shuffle swaps rows by indexing, which takes copies: views would duplicate them.
+        needs_copy = type(index) is int and is_shuffling()
+        if self._is_plain and not needs_copy:
             return self.__array__()[index]
+        if needs_copy and is_split(self):
+            raise ValueError(
+                _(
+                    "An array that is split over ranks cannot be shuffled in place. Assign "
+                    "a[...] = generator.permutation(a), with the same seed on every rank"
+                )
+            )
 
         numbers, inner = split_index(self, index)
         rows = Rows(self, numbers)
         if rows.read(numbers):
-            return Excerpt.of(rows, inner)
+            return marked(Excerpt.of(rows, inner), rows)
 
         rows.data.fill(0)
-        return Remote(rows.data[inner], numbers)
+        return Remote(marked(rows.data[inner], rows), rows)
 
     def __setitem__(self, index: Any, values: Any) -> None:
         if self._is_plain:
@@ -108,6 +126,10 @@ class Array(_kernels.Storage, WriteThrough, NDArrayOperatorsMixin):
             return
 
         numbers, inner = split_index(self, index)
+        # Any other index may fall in this rank's rows alone, and so be its own affair.
+        if inner is not index or index is ...:
+            values = shared(values, self, numbers)
+
         local = local_part(self, numbers)
         parts = inner if isinstance(inner, tuple) else (inner,)
         is_all = [
@@ -116,13 +138,13 @@ class Array(_kernels.Storage, WriteThrough, NDArrayOperatorsMixin):
         # One number goes in every row alike, so there need be no room for other processes' rows.
         if numpy.isscalar(values) and (all(is_all) or (is_all[0] and parts[0] is not ...)):
             numbers = local
-        if isinstance(values, Remote) and local:
-            values._refuse()
 
         rows = Rows(self, numbers)
         if not all(is_all):
             rows.read(local)
         rows.data[inner] = dummy_of(values)
+        if isinstance(values, Remote) and local:
+            values._refuse()
         rows.write(local)
 
     def fill(self, value: Any) -> None:
@@ -164,7 +186,8 @@ class Array(_kernels.Storage, WriteThrough, NDArrayOperatorsMixin):
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or not hasattr(numpy.ndarray, name):
             raise AttributeError(f"'Array' object has no attribute {name!r}", name=name, obj=self)
-        return getattr(self[...], name)
+        value = getattr(self[...], name)
+        return accepting_out(value) if name in OUT_METHODS else value
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name in WRITING_ATTRIBUTES:

@@ -9,15 +9,19 @@ import numpy
 from numpy.lib.mixins import NDArrayOperatorsMixin
 from numpy.typing import NDArray
 
-from ._protocols import WriteThrough
+from ._callers import is_shuffling
+from ._core import _
+from ._protocols import WriteThrough, accepting_out
 from ._rows import Rows
 
 # The methods of an ndarray that write it, and the attributes that do when they are assigned.
 WRITING_METHODS = ("byteswap", "fill", "itemset", "partition", "put", "setfield", "sort")
 WRITING_ATTRIBUTES = ("flat", "imag", "real")
+# The methods that take `out`, and do not pass it to a ufunc that would take ours.
+OUT_METHODS = ("choose", "compress", "cumprod", "cumsum", "dot", "round", "take", "trace")
 
 
-def _owner(array: Any) -> Any:
+def owner_of(array: Any) -> Any:
     while isinstance(array.base, numpy.ndarray):
         array = array.base
     return array
@@ -37,7 +41,7 @@ class Excerpt(WriteThrough, numpy.ndarray[Any, Any]):
     def of(cls, rows: Rows, index: Any) -> Any:
         """Returns `rows.data[index]`, as an excerpt if that is a view."""
         part = rows.data[index]
-        if not isinstance(part, numpy.ndarray) or _owner(part) is not rows.data:
+        if not isinstance(part, numpy.ndarray) or owner_of(part) is not rows.data:
             return part
 
         excerpt = part.view(cls)
@@ -47,7 +51,7 @@ class Excerpt(WriteThrough, numpy.ndarray[Any, Any]):
 
     def __array_finalize__(self, parent: Any) -> None:
         rows = getattr(parent, "_rows", None)
-        is_view = rows is not None and _owner(self) is rows.data
+        is_view = rows is not None and owner_of(self) is rows.data
         self._rows = rows if is_view else None
 
     def _updating(self) -> contextlib.AbstractContextManager[NDArray[Any]]:
@@ -64,6 +68,27 @@ class Excerpt(WriteThrough, numpy.ndarray[Any, Any]):
             return
         with self._updating() as twin:
             setattr(twin, name, value)
+
+    @property
+    def flags(self) -> Any:
+        if self._rows is not None and is_shuffling():
+            raise ValueError(
+                _(
+                    "Part of an Array cannot be shuffled in place here. Assign "
+                    "a[index] = generator.permutation(a[index])"
+                )
+            )
+        return super().flags
+
+    def setflags(self, write: Any = None, *args: Any, **options: Any) -> None:
+        if write and self._rows is not None:
+            raise ValueError(
+                _(
+                    "These elements are a copy of an Array’s, and writes to their memory would be "
+                    "lost. Write a copy from numpy.array(), and assign that to the Array"
+                )
+            )
+        super().setflags(write, *args, **options)
 
     @property
     def flat(self) -> Any:
@@ -88,6 +113,8 @@ def _write_through(name: str) -> Callable[..., Any]:
 for _name in WRITING_METHODS:
     if hasattr(numpy.ndarray, _name):
         setattr(Excerpt, _name, _write_through(_name))
+for _name in OUT_METHODS:
+    setattr(Excerpt, _name, accepting_out(getattr(numpy.ndarray, _name)))
 
 
 class _Flat(NDArrayOperatorsMixin):

@@ -2,6 +2,7 @@
 """Makes NumPy's ufuncs and functions write an engine's array, and not just a copy of it."""
 
 import contextlib
+import functools
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
@@ -19,11 +20,14 @@ _WRITERS = {
     "putmask": "a",
 }
 
-# The functions that give a view of an ndarray, but would begin by copying anything else.
+# The functions that give views of an ndarray, but would begin by copying anything else.
 _VIEWERS = {
+    "apply_along_axis",
     "atleast_1d",
     "atleast_2d",
     "atleast_3d",
+    "broadcast_arrays",
+    "einsum",
     "expand_dims",
     "fliplr",
     "flipud",
@@ -31,8 +35,10 @@ _VIEWERS = {
     "ravel",
     "real_if_close",
     "rot90",
+    "sliding_window_view",
 }
 
+_MODULES = ("numpy", "numpy.lib.stride_tricks")
 _NDARRAY = numpy.empty(0)
 
 
@@ -54,7 +60,7 @@ class WriteThrough:
             return twins.restore(getattr(ufunc, method)(*map(twins.on_host, inputs), **options))
 
     def __array_function__(self, func: Any, types: Iterable[type], args: Any, kwargs: Any) -> Any:
-        name = func.__name__ if func.__module__ == "numpy" else None
+        name = func.__name__ if func.__module__ in _MODULES else None
         written = [kwargs.get("out")]
         if name in _WRITERS and (name != "nan_to_num" or not _copies(*args, **kwargs)):
             written.append(args[0] if args else kwargs.get(_WRITERS[name]))
@@ -62,14 +68,31 @@ class WriteThrough:
         # Another library's arrays take their turn, and know only NumPy's.
         is_foreign = not all(issubclass(kind, numpy.ndarray | WriteThrough) for kind in types)
         if is_foreign or any(isinstance(target, WriteThrough) for target in written):
-            with _Twins.of(written) as twins:
-                plain = [twins.on_host(value) for value in args]
-                named = {key: twins.on_host(value) for key, value in kwargs.items()}
-                return twins.restore(func(*plain, **named))
+            return call_writing(written, func, args, kwargs)
 
         if name in _VIEWERS:
             args = tuple(_view(x) if isinstance(x, WriteThrough) else x for x in args)
         return _NDARRAY.__array_function__(func, (), args, kwargs)
+
+
+def call_writing(written: Sequence[object], function: Any, args: Any, options: Any) -> Any:
+    """Calls a function that knows only ndarrays, and writes those arguments that are `written`."""
+    with _Twins.of(written) as twins:
+        plain = [twins.on_host(value) for value in args]
+        named = {key: twins.on_host(value) for key, value in options.items()}
+        return twins.restore(function(*plain, **named))
+
+
+def accepting_out(method: Any) -> Any:
+    """Wraps a method of ndarray, so that its `out` may be an engine's array."""
+
+    @functools.wraps(method)
+    def wrapper(*args: Any, **options: Any) -> Any:
+        if isinstance(options.get("out"), WriteThrough):
+            return call_writing([options["out"]], method, args, options)
+        return method(*args, **options)
+
+    return wrapper
 
 
 def _view(array: Any) -> Any:

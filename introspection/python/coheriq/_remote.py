@@ -8,6 +8,7 @@ from numpy.lib.mixins import NDArrayOperatorsMixin
 
 from ._core import _
 from ._excerpt import WRITING_ATTRIBUTES, WRITING_METHODS
+from ._rows import Rows
 
 _VIEWING_METHODS = ("ravel", "reshape", "squeeze", "swapaxes", "transpose", "view")
 _LAYOUT = ("dtype", "itemsize", "nbytes", "ndim", "shape", "size")
@@ -22,30 +23,31 @@ class Remote(NDArrayOperatorsMixin):
     """
 
     _dummy: Any
-    _numbers: range
+    _rows: Rows
 
-    def __init__(self, dummy: Any, numbers: range) -> None:
-        vars(self).update(_dummy=dummy, _numbers=numbers)
+    def __init__(self, dummy: Any, rows: Rows) -> None:
+        vars(self).update(_dummy=dummy, _rows=rows)
 
     def _refuse(self, *args: object, **options: object) -> NoReturn:
         raise ValueError(
             _(
                 "Another rank alone holds the rows {}:{}, so this one cannot read them. Index with "
                 "the array’s local_rows, or take numpy.asarray of all of it on every rank"
-            ).format(self._numbers.start, self._numbers.stop)
+            ).format(self._rows.numbers.start, self._rows.numbers.stop)
         )
 
     __array__ = __array_function__ = __contains__ = __reduce_ex__ = _refuse
     __bool__ = __complex__ = __float__ = __format__ = __int__ = __round__ = __str__ = _refuse
 
     def __repr__(self) -> str:
-        return f"<another rank’s elements, in rows {self._numbers.start}:{self._numbers.stop}>"
+        numbers = self._rows.numbers
+        return f"<another rank’s elements, in rows {numbers.start}:{numbers.stop}>"
 
     def __len__(self) -> int:
         return len(self._dummy)
 
     def __getitem__(self, index: Any) -> "Remote":
-        return Remote(self._dummy[dummy_of(index)], self._numbers)
+        return Remote(self._dummy[dummy_of(index)], self._rows)
 
     def __setitem__(self, index: Any, values: Any) -> None:
         self._dummy[dummy_of(index)] = dummy_of(values)
@@ -58,13 +60,13 @@ class Remote(NDArrayOperatorsMixin):
         if name in _LAYOUT:
             return value
         if name == "T" or name in WRITING_ATTRIBUTES:
-            return Remote(value, self._numbers)
+            return Remote(value, self._rows)
         if name not in WRITING_METHODS + _VIEWING_METHODS:
             self._refuse()
 
         def method(*args: Any, **options: Any) -> Remote | None:
             result = value(*map(dummy_of, args), **options)
-            return None if result is None else Remote(result, self._numbers)
+            return None if result is None else Remote(result, self._rows)
 
         return method
 
@@ -82,8 +84,8 @@ class Remote(NDArrayOperatorsMixin):
         with numpy.errstate(all="ignore"):
             result = getattr(ufunc, method)(*map(dummy_of, inputs), **options)
         if isinstance(result, tuple):
-            return tuple(Remote(part, self._numbers) for part in result)
-        return None if result is None else Remote(result, self._numbers)
+            return tuple(Remote(part, self._rows) for part in result)
+        return None if result is None else Remote(result, self._rows)
 
 
 def dummy_of(value: Any) -> Any:

@@ -15,8 +15,9 @@ PyObject *
 storage_configure (PyObject *module, PyObject *args)
 {
   static double element;
+  g_autoptr (GError) error = NULL;
   g_autoptr (CoheriqKernelsArray) sample = coheriq_kernels_array_new_borrowed (
-      COHERIQ_KERNELS_DTYPE_FLOAT64, 1, 1, 1, &element, FALSE, NULL, NULL, NULL);
+      COHERIQ_KERNELS_DTYPE_FLOAT64, 1, 1, 1, &element, FALSE, NULL, NULL, &error);
   PyTypeObject *type;
   PyObject *function;
 
@@ -24,6 +25,8 @@ storage_configure (PyObject *module, PyObject *args)
     return NULL;
   if (!PyType_IsSubtype (type, &storage_type))
     return PyErr_Format (PyExc_TypeError, "%R is not a kind of Storage", type);
+  if (sample == NULL)
+    return PyErr_Format (PyExc_ImportError, "%s", error->message);
 
   plain_type = G_OBJECT_TYPE (sample);
   Py_XSETREF (result_type, (PyTypeObject *) Py_NewRef (type));
