@@ -17,11 +17,21 @@ G_DECLARE_FINAL_TYPE (CoheriqKernelsHostArray,
                       HOST_ARRAY,
                       CoheriqKernelsArray)
 
+/* GLib before 2.76 takes objects of less than this size from its slice allocator, which calls
+ * malloc () while it holds a lock. A fork stops malloc (), and so often leaves that lock taken in
+ * the child. A larger object comes straight from malloc (), which is safe. */
+#define MALLOC_SIZE 1024
+#define OWN_SIZE \
+  (sizeof (CoheriqKernelsArrayPrivate) + sizeof (CoheriqKernelsArray) + 2 * sizeof (gpointer))
+
 struct _CoheriqKernelsHostArray
 {
   CoheriqKernelsArray parent_instance;
   GDestroyNotify release;
   gpointer owner;
+#if !GLIB_CHECK_VERSION(2, 76, 0)
+  guint8 padding[MALLOC_SIZE - OWN_SIZE];
+#endif
 };
 
 G_DEFINE_FINAL_TYPE (CoheriqKernelsHostArray,
@@ -82,45 +92,6 @@ check_fork (GError **error)
   return TRUE;
 }
 
-/* A child that was forked while another thread set the class up would wait for that thread for
- * ever, so a fork waits for the set-up. */
-static pthread_mutex_t set_up_lock = PTHREAD_MUTEX_INITIALIZER;
-
-static void
-lock_set_up (void)
-{
-  pthread_mutex_lock (&set_up_lock);
-}
-
-static void
-unlock_set_up (void)
-{
-  pthread_mutex_unlock (&set_up_lock);
-}
-
-__attribute__ ((constructor)) static void
-watch_forks (void)
-{
-  pthread_atfork (lock_set_up, unlock_set_up, unlock_set_up);
-}
-
-static GType
-get_ready_type (void)
-{
-  static GTypeClass *ready;
-  GTypeClass *klass = g_atomic_pointer_get (&ready);
-
-  if (G_UNLIKELY (klass == NULL))
-    {
-      lock_set_up ();
-      klass = g_type_class_ref (coheriq_kernels_host_array_get_type ());
-      g_atomic_pointer_set (&ready, klass);
-      unlock_set_up ();
-    }
-
-  return G_TYPE_FROM_CLASS (klass);
-}
-
 static CoheriqKernelsArray *
 wrap (const CoheriqKernelsShape *shape,
       gpointer data,
@@ -128,7 +99,7 @@ wrap (const CoheriqKernelsShape *shape,
       GDestroyNotify release,
       gpointer owner)
 {
-  CoheriqKernelsHostArray *self = g_object_new (get_ready_type (), NULL);
+  CoheriqKernelsHostArray *self = g_object_new (coheriq_kernels_host_array_get_type (), NULL);
   CoheriqKernelsArrayPrivate *priv = coheriq_kernels_array_get_private (&self->parent_instance);
 
   priv->shape = *shape;
