@@ -85,6 +85,7 @@ read_open_file (Audio *self, int fd, GError **error)
     return refuse (G_IO_ERROR_INVALID_DATA, _ ("The file is empty"), error);
 
   is_known = decode (&input, &mixer);
+  mixer_end_stream (&mixer);
 
   if (g_cancellable_set_error_if_cancelled (mixer.cancellable, error))
     return FALSE;

@@ -15,12 +15,21 @@
 /* More than this after the audio is no padding. */
 #define MAX_PADDING 4096
 
+/* More than any recording has. */
+#define AMPLE_SIZE ((sf_count_t) 1 << 40)
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SNDFILE, sf_close)
 
 static sf_count_t
 on_get_size (void *input)
 {
   return ((Input *) input)->size;
+}
+
+static sf_count_t
+on_get_ample_size (void *input)
+{
+  return AMPLE_SIZE;
 }
 
 static sf_count_t
@@ -48,9 +57,9 @@ on_tell (void *input)
 }
 
 static SNDFILE *
-open_input (Input *input, SF_INFO *info)
+open_input (Input *input, sf_vio_get_filelen get_size, SF_INFO *info)
 {
-  SF_VIRTUAL_IO callbacks = { on_get_size, on_seek, on_read, NULL, on_tell };
+  SF_VIRTUAL_IO callbacks = { get_size, on_seek, on_read, NULL, on_tell };
 
   input->position = 0;
   return sf_open_virtual (&callbacks, SFM_READ, info, input);
@@ -109,13 +118,30 @@ is_cut_short (const char *log)
   return g_regex_match_simple ("[Ss]eems to be (a )?truncated", log, G_REGEX_RAW, 0);
 }
 
-/* Whether much follows the audio that is no chunk of tags either. */
+/* Whether much follows the audio that is no chunk of tags either. AU has no chunks. */
 static gboolean
-has_unread_data (const Input *input, const char *log)
+has_unread_data (const Input *input, const SF_INFO *info, const char *log)
 {
   return input->size - input->position > MAX_PADDING &&
-         g_regex_match_simple ("Unknown chunk marker|Have 0 marker|Chunk size \\d+ > file", log,
-                               G_REGEX_RAW, 0);
+         ((info->format & SF_FORMAT_TYPEMASK) == SF_FORMAT_AU ||
+          g_regex_match_simple ("Unknown chunk marker|Have 0 marker|Chunk size \\d+ > file", log,
+                                G_REGEX_RAW, 0));
+}
+
+/* libsndfile finds where a file begins behind an ID3 tag, but then seeks in our input as if there
+ * were no tag. So the input is made to begin there. */
+static gboolean
+skip_tag (Input *input, SNDFILE *file)
+{
+  SF_EMBED_FILE_INFO place = { 0 };
+
+  sf_command (file, SFC_GET_EMBED_FILE_INFO, &place, sizeof place);
+  if (place.offset <= 0 || place.offset >= input->size)
+    return FALSE;
+
+  input->origin += place.offset;
+  input->size -= place.offset;
+  return TRUE;
 }
 
 /* A recorder that was stopped, or wrote to a pipe, may leave a length of 0. The samples are then
@@ -130,7 +156,7 @@ read_without_length (Input *input, SNDFILE *file, SF_INFO info, Mixer *mixer)
 
   info.format = SF_FORMAT_RAW | (info.format & SF_FORMAT_SUBMASK) |
                 (is_big ? SF_ENDIAN_BIG : SF_ENDIAN_LITTLE);
-  raw = open_input (input, &info);
+  raw = open_input (input, on_get_size, &info);
   if (raw == NULL || sf_command (raw, SFC_SET_RAW_START_OFFSET, &start, sizeof start) != 0 ||
       sf_seek (raw, 0, SEEK_SET) != 0)
     return FALSE;
@@ -139,34 +165,50 @@ read_without_length (Input *input, SNDFILE *file, SF_INFO info, Mixer *mixer)
   return TRUE;
 }
 
+/* libsndfile refuses a CAF file whose audio is longer than the file, unless it is told that the
+ * file is long enough. */
+static gboolean
+read_cut_caf (Input *input, Mixer *mixer)
+{
+  SF_INFO info = { 0 };
+  g_autoptr (SNDFILE) file = open_input (input, on_get_ample_size, &info);
+
+  if (file == NULL)
+    return FALSE;
+
+  read_frames (file, &info, mixer);
+  mixer_note_cut (mixer);
+  return TRUE;
+}
+
 gboolean
 decode_with_sndfile (Input *input, Mixer *mixer)
 {
   SF_INFO info = { 0 };
-  g_autoptr (SNDFILE) file = open_input (input, &info);
-  int encoding = info.format & SF_FORMAT_SUBMASK;
+  g_autoptr (SNDFILE) file = open_input (input, on_get_size, &info);
   char log[LOG_SIZE] = "";
+  int encoding;
+
+  if (file != NULL && skip_tag (input, file))
+    {
+      sf_close (file);
+      info = (SF_INFO){ 0 };
+      file = open_input (input, on_get_size, &info);
+    }
 
   if (file == NULL)
     {
       if (sf_error (NULL) != SF_ERR_UNRECOGNISED_FORMAT && mixer->refusal == NULL)
         mixer->refusal = g_strdup (sf_strerror (NULL));
-      return FALSE;
+      return input_has_at (input, 0, "caff") && read_cut_caf (input, mixer);
     }
 
+  encoding = info.format & SF_FORMAT_SUBMASK;
   if (encoding >= SF_FORMAT_MPEG_LAYER_I && encoding <= SF_FORMAT_MPEG_LAYER_III)
     return decode_mpeg (input, TRUE, mixer);
 
-  /* Opus can be decoded at several rates, so a later stream takes that of the first. */
-  if (encoding == SF_FORMAT_OPUS && mixer->audio->rate != 0 &&
-      mixer->audio->rate != info.samplerate)
-    {
-      sf_command (file, SFC_SET_ORIGINAL_SAMPLERATE, &mixer->audio->rate, sizeof (int));
-      sf_command (file, SFC_GET_CURRENT_SF_INFO, &info, sizeof info);
-    }
-
   sf_command (file, SFC_GET_LOG_INFO, log, sizeof log);
-  if (info.frames == 0 && has_unread_data (input, log) &&
+  if (info.frames == 0 && has_unread_data (input, &info, log) &&
       read_without_length (input, file, info, mixer))
     return TRUE;
 
@@ -174,7 +216,7 @@ decode_with_sndfile (Input *input, Mixer *mixer)
 
   if (is_cut_short (log))
     mixer_note_cut (mixer);
-  else if (has_unread_data (input, log))
+  else if (has_unread_data (input, &info, log))
     mixer_note_loss (mixer, _ ("It goes on past the length that its header gives."));
 
   return TRUE;

@@ -74,14 +74,14 @@ input_read (Input *self, gpointer buffer, gsize length)
   length = (gsize) MIN ((guint64) (self->size - self->position), length);
   if (!self->is_file)
     {
-      memcpy (buffer, self->memory + self->position, length);
+      memcpy (buffer, self->memory + self->origin + self->position, length);
       n_read = length;
     }
 
   while (n_read < length && self->failure == 0)
     {
       gssize n = pread (self->fd, (guint8 *) buffer + n_read, length - n_read,
-                        self->position + (gint64) n_read);
+                        self->origin + self->position + (gint64) n_read);
 
       if (n > 0)
         n_read += (gsize) n;

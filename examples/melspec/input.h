@@ -15,6 +15,9 @@ typedef struct
   guint8 *memory;
   gsize capacity;
 
+  /* Where the input begins in the file or the memory. The size and the position count from there.
+   */
+  gint64 origin;
   gint64 size;
   gint64 position;
 

@@ -1,7 +1,13 @@
 decoder_deps = []
 have_decoders = true
-# libsndfile is itself built on the other three, so they add nothing to an installation.
-foreach name, version : {'sndfile': '>= 1.1', 'flac': '>= 1.3', 'libmpg123': '>= 1.27', 'ogg': '>= 1.3'}
+# libsndfile is itself built on FLAC, mpg123 and Ogg, so those add nothing to an installation.
+foreach name, version : {
+  'sndfile': '>= 1.1',
+  'flac': '>= 1.3',
+  'libmpg123': '>= 1.27',
+  'ogg': '>= 1.3',
+  'samplerate': '>= 0.1.9',
+}
   decoder_deps += dependency(name, version: version, required: get_option('examples'))
   have_decoders = have_decoders and decoder_deps[-1].found()
 endforeach

@@ -8,6 +8,9 @@
 /* No recording is this loud, and the power of a louder one could overflow single precision. */
 #define MAX_SAMPLE 1e15f
 
+/* The samples that are converted to another rate at a time. */
+#define BLOCK_LENGTH 1024
+
 static double
 get_seconds (const Mixer *self)
 {
@@ -26,7 +29,10 @@ make_room (Mixer *self, gsize n_more)
 
   grown = g_try_renew (float, self->audio->samples, capacity);
   if (grown == NULL)
-    return FALSE;
+    {
+      self->is_stopped = self->is_out_of_memory = TRUE;
+      return FALSE;
+    }
 
   self->audio->samples = grown;
   self->capacity = capacity;
@@ -34,9 +40,8 @@ make_room (Mixer *self, gsize n_more)
 }
 
 static void
-mix (Audio *audio, const float *frames, gsize n_frames, int n_channels)
+mix (Audio *audio, const float *frames, gsize n_frames, int n_channels, float *samples)
 {
-  float *samples = audio->samples + audio->n_samples;
   float share = 1 / (float) n_channels;
   gsize n_invalid = 0;
 
@@ -53,8 +58,74 @@ mix (Audio *audio, const float *frames, gsize n_frames, int n_channels)
       samples[i] = sum * share;
     }
 
-  audio->n_samples += n_frames;
   audio->n_invalid += n_invalid;
+}
+
+/* Appends @samples at the recording's rate. The converter holds some back until @is_last. */
+static void
+convert (Mixer *self, const float *samples, gsize n_samples, gboolean is_last)
+{
+  Audio *audio = self->audio;
+  SRC_DATA data = { .data_in = samples,
+                    .input_frames = (long) n_samples,
+                    .output_frames = BLOCK_LENGTH,
+                    .end_of_input = is_last,
+                    .src_ratio = (double) audio->rate / self->stream_rate };
+
+  while (make_room (self, BLOCK_LENGTH))
+    {
+      data.data_out = audio->samples + audio->n_samples;
+      if (src_process (self->converter, &data) != 0)
+        {
+          mixer_note_damage (self);
+          return;
+        }
+
+      audio->n_samples += (gsize) data.output_frames_gen;
+      data.data_in += data.input_frames_used;
+      data.input_frames -= data.input_frames_used;
+      if (data.input_frames == 0 && data.output_frames_gen < BLOCK_LENGTH)
+        return;
+    }
+}
+
+/* Appends what the converter still holds. */
+void
+mixer_end_stream (Mixer *self)
+{
+  if (self->converter != NULL && !self->is_stopped)
+    convert (self, &(float){ 0 }, 0, TRUE);
+  g_clear_pointer (&self->converter, src_delete);
+}
+
+/* The recording keeps the rate of its first stream. */
+static void
+begin_stream (Mixer *self, int rate)
+{
+  Audio *audio = self->audio;
+
+  mixer_end_stream (self);
+  self->stream_rate = rate;
+  if (audio->n_samples == 0)
+    audio->rate = rate;
+  if (rate == audio->rate)
+    return;
+
+  if (!src_is_valid_ratio ((double) audio->rate / rate))
+    {
+      mixer_note_loss (
+          self, _ ("Its sample rate changes from %d Hz to %d Hz at %.2f s, where reading stopped."),
+          audio->rate, rate, get_seconds (self));
+      self->is_stopped = TRUE;
+    }
+  else if ((self->converter = src_new (SRC_SINC_MEDIUM_QUALITY, 1, NULL)) == NULL)
+    self->is_stopped = self->is_out_of_memory = TRUE;
+  else if (rate > audio->rate)
+    mixer_note_loss (
+        self,
+        _ ("Its sample rate rises from %d Hz to %d Hz, and what is above %d Hz is left "
+           "out."),
+        audio->rate, rate, audio->rate / 2);
 }
 
 /* A frame has one sample for each channel. Returns mixer_goes_on (). */
@@ -66,19 +137,22 @@ mixer_append (Mixer *self, const float *frames, gsize n_frames, int n_channels, 
   if (n_frames == 0 || rate <= 0 || self->is_stopped)
     return mixer_goes_on (self);
 
-  if (audio->n_samples > 0 && rate != audio->rate)
+  if (rate != self->stream_rate)
+    begin_stream (self, rate);
+
+  if (self->converter != NULL)
+    for (gsize begin = 0; begin < n_frames && !self->is_stopped; begin += BLOCK_LENGTH)
+      {
+        gsize length = MIN (n_frames - begin, BLOCK_LENGTH);
+        float block[BLOCK_LENGTH];
+
+        mix (audio, frames + begin * (gsize) n_channels, length, n_channels, block);
+        convert (self, block, length, FALSE);
+      }
+  else if (!self->is_stopped && make_room (self, n_frames))
     {
-      mixer_note_loss (
-          self, _ ("Its sample rate changes from %d Hz to %d Hz at %.2f s, where reading stopped."),
-          audio->rate, rate, get_seconds (self));
-      self->is_stopped = TRUE;
-    }
-  else if (!make_room (self, n_frames))
-    self->is_stopped = self->is_out_of_memory = TRUE;
-  else
-    {
-      audio->rate = rate;
-      mix (audio, frames, n_frames, n_channels);
+      mix (audio, frames, n_frames, n_channels, audio->samples + audio->n_samples);
+      audio->n_samples += n_frames;
       self->is_stopped = self->is_trial;
     }
 
@@ -137,5 +211,6 @@ mixer_note_damage (Mixer *self)
 void
 mixer_clear (Mixer *self)
 {
+  g_clear_pointer (&self->converter, src_delete);
   g_clear_pointer (&self->refusal, g_free);
 }

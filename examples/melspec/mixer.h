@@ -7,12 +7,17 @@
 #include "audio.h"
 
 #include <gio/gio.h>
+#include <samplerate.h>
 
 typedef struct
 {
   Audio *audio;
   gsize capacity;
   GCancellable *cancellable;
+
+  /* The rate of the latest stream, and its converter if that is not the first stream's rate. */
+  int stream_rate;
+  SRC_STATE *converter;
 
   /* Set to stop at the first samples, when it only matters whether there are any. */
   gboolean is_trial;
@@ -27,6 +32,8 @@ typedef struct
 } Mixer;
 
 gboolean mixer_append (Mixer *self, const float *frames, gsize n_frames, int n_channels, int rate);
+
+void mixer_end_stream (Mixer *self);
 
 gboolean mixer_goes_on (Mixer *self);
 

@@ -90,7 +90,7 @@ def damage(data):
     return data[:at] + b"\x55" * 700 + data[at + 700 :]
 
 
-CONTAINERS = ["wav", "aiff", "au", "w64", "rf64", "flac", "ogg", "opus", "mp3"]
+CONTAINERS = ["wav", "aiff", "au", "w64", "rf64", "caf", "flac", "ogg", "opus", "mp3"]
 
 
 @pytest.mark.parametrize("suffix", CONTAINERS)
@@ -119,7 +119,7 @@ def test_mp3_that_starts_inside_a_frame(encode, read):
     assert (len(levels), warning) == (pytest.approx(N_FRAMES, abs=40), "")
 
 
-@pytest.mark.parametrize("suffix", ["mp3", "flac"])
+@pytest.mark.parametrize("suffix", ["mp3", "flac", "wav", "aiff"])
 def test_tags_are_no_damage(encode, read, suffix):
     levels, warning = read(ID3V2 + encode(suffix) + ID3V1)
     assert (len(levels), warning) == (N_FRAMES, "")
@@ -134,10 +134,18 @@ def test_chained_streams(encode, read, suffixes):
     assert (len(levels), warning) == (pytest.approx(len(suffixes) * N_FRAMES, abs=padding), "")
 
 
-def test_chain_that_changes_its_rate(encode, read):
-    levels, warning = read(encode("ogg") + encode("ogg", 22050))
-    assert len(levels) == N_FRAMES
-    assert "from 48000 Hz to 22050 Hz at 8.00 s" in warning
+@pytest.mark.parametrize("suffix", ["ogg", "flac"])
+def test_chain_that_changes_its_rate(encode, read, suffix):
+    levels, warning = read(encode(suffix) + encode(suffix, RATE // 2) + encode(suffix))
+    assert (len(levels), warning) == (4 * N_FRAMES, "")
+    # The second stream's tone keeps its pitch and its level, up to its end.
+    for frame in 2 * N_FRAMES, 3 * N_FRAMES - 20:
+        tones = levels[frame - 120 : frame].mean(), levels[N_FRAMES - 200 : N_FRAMES - 80].mean()
+        assert tones[0] == pytest.approx(tones[1], abs=0.3)
+
+    levels, warning = read(encode(suffix, RATE // 2) + encode(suffix))
+    assert len(levels) == pytest.approx(1.5 * N_FRAMES, abs=1)
+    assert "from 24000 Hz to 48000 Hz, and what is above 12000 Hz is left out" in warning
 
 
 @pytest.mark.parametrize("suffix", ["ogg", "opus", "flac", "mp3"])
@@ -167,6 +175,7 @@ def test_flac_of_any_depth_and_unknown_length(tmp_path, read, bits, options):
         ("wav", b"data", 4, bytes(4)),
         ("aiff", b"SSND", 4, b"\x7f\x00\x00\x08"),
         ("au", b".snd", 8, b"\xff\xff\xff\xff"),
+        ("au", b".snd", 8, bytes(4)),
     ],
 )
 def test_unknown_length(encode, read, suffix, marker, offset, size):
@@ -174,8 +183,11 @@ def test_unknown_length(encode, read, suffix, marker, offset, size):
     assert (list(levels), warning) == (list(read(encode(suffix))[0]), "")
 
 
-def test_header_that_gives_too_little(encode, read):
-    levels, warning = read(replace_after(encode("wav"), b"data", 4, struct.pack("<I", 20000)))
+@pytest.mark.parametrize(
+    ("suffix", "marker", "offset", "order"), [("wav", b"data", 4, "<I"), ("au", b".snd", 8, ">I")]
+)
+def test_header_that_gives_too_little(encode, read, suffix, marker, offset, order):
+    levels, warning = read(replace_after(encode(suffix), marker, offset, struct.pack(order, 20000)))
     assert len(levels) == 100
     assert "past the length" in warning
 
