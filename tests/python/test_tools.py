@@ -44,6 +44,8 @@ def test_the_command_imports_the_domain_by_its_name(sandbox):
     report = json.loads(sandbox.command("inspect", "--json", "mylib", "derived").stdout)
     assert report["lineage"] == ["derived", "fast", "reference"]
     assert report["candidates"] == {"who": "fast"}
+    assert "derived" in sandbox.command("inspect", "--", "mylib").stdout
+    assert "No domain" not in sandbox.command("probe", "--class", "a", "mylib", status=1).stderr
 
     program = [sys.executable, "-c", "import mylib; print(mylib.who())"]
     assert sandbox.command("run", "mylib=fast", "--", *program).lines[-1] == "fast"

@@ -15,13 +15,20 @@ from ._domain import domains, publish_signatures
 from ._lookup import import_domain, split_choice
 
 EXIT_USAGE = 2
+OPTIONS_WITH_VALUES = ("--class", "--folder", "--language")
 
 
 def _named_domains(arguments: list[str]) -> list[str]:
-    own = itertools.takewhile(lambda argument: argument != "--", arguments[1:])
-    words = [word for word in own if not word.startswith("-")]
+    own = list(itertools.takewhile(lambda argument: argument != "--", arguments))
+    words = [
+        word
+        for before, word in itertools.pairwise(own)
+        if not word.startswith("-") and before not in OPTIONS_WITH_VALUES
+    ]
     if arguments[:1] == ["run"]:
         return [split_choice(word)[0] for word in words]
+
+    words += arguments[len(own) + 1 :]
     if arguments[:1] == ["new"] and "engine" in words:
         return words[words.index("engine") + 1 :][:1]
     return words[:1] if arguments[:1] in (["list"], ["inspect"], ["verify"], ["probe"]) else []
