@@ -177,12 +177,15 @@ class Bundle:
             )
 
     def make_relocatable(self) -> None:
+        links = [path for path in self.lib.rglob("*.so") if path.is_symlink() and path.exists()]
         for path in self.find_binaries():
             path.chmod(0o755)
             run("strip", "--strip-unneeded", path)
             # An RPATH, unlike a RUNPATH, comes before what a cluster's modules put in
             # LD_LIBRARY_PATH.
-            rpath = f"$ORIGIN/{os.path.relpath(self.lib, path.parent)}"
+            # A library that is opened through a link, as the stub is, has the link's $ORIGIN.
+            folders = {path.parent, *(link.parent for link in links if link.samefile(path))}
+            rpath = ":".join(f"$ORIGIN/{os.path.relpath(self.lib, f)}" for f in sorted(folders))
             run("patchelf", "--force-rpath", "--set-rpath", rpath, path)
 
     def add_development_files(self) -> None:

@@ -51,7 +51,8 @@ def test_the_systems_glib_cannot_be_used(node, build_dir):
 
 
 def test_everything_resolves_inside_the_folder(node):
-    binaries = [*node.bundle.glob("bin/*"), *node.bundle.rglob("*.so*")]
+    programs = [path for path in node.bundle.glob("bin/*") if path.resolve().suffix != ".py"]
+    binaries = [*programs, *node.bundle.rglob("*.so*")]
     listing = node("ldd", *binaries)
     outside = {
         name
