@@ -86,7 +86,7 @@ find_warnings (Report *self)
     }
 
   /* The last entry is the reference, which is there to be replaced. */
-  for (GList *link = self->lineage; link->next != NULL; link = link->next)
+  for (GList *link = self->lineage; link != NULL && link->next != NULL; link = link->next)
     if (is_wholly_shadowed (self, link->data))
       {
         g_autofree char *warning =

@@ -62,7 +62,7 @@ split_c_signature (const char *signature)
   parts[0][find_name (parts[0]) - parts[0]] = '\0';
   g_strchomp (parts[0]);
 
-  if (g_str_equal (parts[1], "void"))
+  if (g_strcmp0 (parts[1], "void") == 0)
     g_clear_pointer (&parts[1], g_free);
 
   return parts;

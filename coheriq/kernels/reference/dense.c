@@ -9,15 +9,15 @@ GENERIC void
 gemv (Dtype t, const void *a, const void *x, void *out, gsize m, gsize n, Cancel *cancel)
 {
   FOR_EACH (i, 0, m, cancel)
-  {
-    Number sum = { 0 };
+    {
+      Number sum = { 0 };
 
-    FOR_EACH (j, 0, n, cancel)
-    sum = add (sum, times (t, load (t, a, i * n + j), load (t, x, j)));
-    if (cancel != NULL && cancel->is_cancelled)
-      return;
-    store (t, out, i, sum);
-  }
+      FOR_EACH (j, 0, n, cancel)
+        sum = add (sum, times (t, load (t, a, i * n + j), load (t, x, j)));
+      if (cancel != NULL && cancel->is_cancelled)
+        return;
+      store (t, out, i, sum);
+    }
 }
 
 gboolean
@@ -50,22 +50,22 @@ gemm (Dtype t,
       Cancel *cancel)
 {
   FOR_EACH (i, 0, m, cancel)
-  {
-
-    FOR_EACH (j, 0, n, cancel)
-    row[j] = (Number){ 0 };
-
-    FOR_EACH (l, 0, k, cancel)
     {
-      Number factor = load (t, a, i * k + l);
 
       FOR_EACH (j, 0, n, cancel)
-      row[j] = add (row[j], times (t, factor, load (t, b, l * n + j)));
-    }
+        row[j] = (Number){ 0 };
 
-    FOR_EACH (j, 0, n, cancel)
-    store (t, out, i * n + j, row[j]);
-  }
+      FOR_EACH (l, 0, k, cancel)
+        {
+          Number factor = load (t, a, i * k + l);
+
+          FOR_EACH (j, 0, n, cancel)
+            row[j] = add (row[j], times (t, factor, load (t, b, l * n + j)));
+        }
+
+      FOR_EACH (j, 0, n, cancel)
+        store (t, out, i * n + j, row[j]);
+    }
 }
 
 gboolean
