@@ -13,7 +13,7 @@ INLINE void
 solve_elements (const Problem *p, Judge *judge, ElementFunc answer)
 {
   const Data *x = &p->in[0];
-  const Data *y = second_input (p)->bytes != NULL ? second_input (p) : x;
+  const Data *y = second_input (p)->n > 0 ? second_input (p) : x;
 
   for (gsize start = 0; start < x->n; start += BLOCK)
     {

@@ -42,7 +42,7 @@ static void
 dft_split (const Stored *roots, gsize n, gsize stride, const Stored *x, Stored *out)
 {
   g_autofree Stored *parts = NULL;
-  gsize factor = MIN (n, 2);
+  gsize factor = n < 2 ? 1 : 2;
   gsize m = n / factor;
 
   while (m * factor != n)
