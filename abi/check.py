@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """Compares a build's C ABI and Python API with the baselines in this folder, or refreshes them.
 
-Additions pass. Anything that was removed or changed fails.
+Additions pass. Anything that was removed or changed fails. So does a virtual function that is taken
+from the padding: check that the size and the other offsets are the same, and refresh.
 """
 
 import argparse
@@ -62,13 +63,21 @@ def describe(build: Path, folder: Path) -> list[Path]:
     return [folder / name for name in [*libraries, "python-api.txt"]]
 
 
+def extends(line: str, old: str) -> bool:
+    """Tells whether a line of the Python API is an old one, with at most new optional keywords."""
+    pattern = re.escape(old.removesuffix(")")) + r"(, \w+=[^,]+)+\)"
+    return line == old or ("*, " in old and re.fullmatch(pattern, line) is not None)
+
+
 def keeps(baseline: Path, current: Path) -> bool:
     if baseline.suffix == ".abi":
         command = ["abidiff", "--no-added-syms", "--no-default-suppression"]
         return subprocess.call([*command, str(baseline), str(current)]) == 0
 
-    lost = set(baseline.read_text().splitlines()) - set(current.read_text().splitlines())
-    for line in sorted(lost):
+    lines = current.read_text().splitlines()
+    released = baseline.read_text().splitlines()
+    lost = [old for old in released if not any(extends(line, old) for line in lines)]
+    for line in lost:
         print(f"Removed or changed: {line}")
     return not lost
 
@@ -83,7 +92,10 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         for current in describe(options.build.resolve(), Path(folder)):
             baseline = HERE / current.name
-            if options.refresh:
+            if options.refresh and baseline.suffix == ".txt":
+                lines = {*baseline.read_text().splitlines(), *current.read_text().splitlines()}
+                baseline.write_text("".join(f"{line}\n" for line in sorted(lines)))
+            elif options.refresh:
                 baseline.write_bytes(current.read_bytes())
             elif not keeps(baseline, current):
                 broken.append(current.name)
