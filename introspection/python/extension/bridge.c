@@ -114,7 +114,7 @@ bridge_release (gpointer object)
 {
   if (Py_IsInitialized ())
     {
-      g_auto (Gil) gil = PyGILState_Ensure ();
+      G_GNUC_UNUSED g_auto (Gil) gil = PyGILState_Ensure ();
 
       Py_DECREF ((PyObject *) object);
     }

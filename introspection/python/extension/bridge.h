@@ -22,7 +22,7 @@
 /* g_autoptr (PyObject), for code that holds the GIL. */
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PyObject, Py_DecRef)
 
-/* `g_auto (Gil) gil = PyGILState_Ensure ();` holds the GIL to the end of its block. */
+/* A `g_auto (Gil)` that is set to `PyGILState_Ensure ()` holds the GIL to the end of its block. */
 typedef PyGILState_STATE Gil;
 
 static inline void

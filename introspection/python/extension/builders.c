@@ -132,7 +132,7 @@ engine_builder_add_warning (PyObject *self, PyObject *args)
 static gboolean
 run_hook (CoheriqEngine *engine, gpointer function, GError **error)
 {
-  g_auto (Gil) gil = PyGILState_Ensure ();
+  G_GNUC_UNUSED g_auto (Gil) gil = PyGILState_Ensure ();
   g_autoptr (PyObject) result = PyObject_CallNoArgs (function);
 
   return result != NULL ? result != Py_False : bridge_catch (error);

@@ -9,7 +9,7 @@
 static void
 list_workloads (GListStore *workloads, gpointer function)
 {
-  g_auto (Gil) gil = PyGILState_Ensure ();
+  G_GNUC_UNUSED g_auto (Gil) gil = PyGILState_Ensure ();
   g_autoptr (PyObject) delegates = PyObject_CallNoArgs (function);
 
   for (Py_ssize_t i = 0; delegates != NULL && i < PyList_Size (delegates); i++)

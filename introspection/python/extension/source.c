@@ -35,7 +35,7 @@ end_listing (PyObject *delegate)
 static GStrv
 get_domains (PyObject *delegate)
 {
-  g_auto (Gil) gil = PyGILState_Ensure ();
+  G_GNUC_UNUSED g_auto (Gil) gil = PyGILState_Ensure ();
   g_autoptr (PyObject) names = PyObject_CallMethod (delegate, "list_domains", NULL);
   GStrv domains = names != NULL ? bridge_get_strings (names) : NULL;
 
@@ -46,7 +46,7 @@ get_domains (PyObject *delegate)
 static void
 append_engines (PyObject *delegate, const char *domain, GListStore *engines)
 {
-  g_auto (Gil) gil = PyGILState_Ensure ();
+  G_GNUC_UNUSED g_auto (Gil) gil = PyGILState_Ensure ();
   g_autoptr (PyObject) rows = PyObject_CallMethod (delegate, "list_engines", "s", domain);
 
   for (Py_ssize_t i = 0; rows != NULL && i < PyList_Size (rows); i++)
@@ -68,7 +68,7 @@ append_engines (PyObject *delegate, const char *domain, GListStore *engines)
 static gboolean
 import_module (PyObject *delegate, const char *module, const char *folder, GError **error)
 {
-  g_auto (Gil) gil = PyGILState_Ensure ();
+  G_GNUC_UNUSED g_auto (Gil) gil = PyGILState_Ensure ();
   g_autoptr (PyObject) result = PyObject_CallMethod (delegate, "load_module", "sz", module, folder);
 
   return result != NULL || bridge_catch (error);

@@ -27,7 +27,7 @@ G_DEFINE_FINAL_TYPE (CoheriqPythonJudgedWorkload, judged_workload, python_worklo
 static gboolean
 python_workload_prepare (CoheriqWorkload *workload, guint64 size, guint32 seed, GError **error)
 {
-  g_auto (Gil) gil = PyGILState_Ensure ();
+  G_GNUC_UNUSED g_auto (Gil) gil = PyGILState_Ensure ();
   g_autoptr (PyObject) result =
       PyObject_CallMethod (DELEGATE (workload), "prepare", "KI", (unsigned long long) size, seed);
 
@@ -37,7 +37,7 @@ python_workload_prepare (CoheriqWorkload *workload, guint64 size, guint32 seed, 
 static gboolean
 python_workload_run (CoheriqWorkload *workload, GError **error)
 {
-  g_auto (Gil) gil = PyGILState_Ensure ();
+  G_GNUC_UNUSED g_auto (Gil) gil = PyGILState_Ensure ();
   g_autoptr (PyObject) result = PyObject_CallMethod (DELEGATE (workload), "run", NULL);
 
   return result != NULL || bridge_catch (error);
@@ -46,7 +46,7 @@ python_workload_run (CoheriqWorkload *workload, GError **error)
 static GVariant *
 call_for_tree (CoheriqWorkload *workload, const char *method, GError **error)
 {
-  g_auto (Gil) gil = PyGILState_Ensure ();
+  G_GNUC_UNUSED g_auto (Gil) gil = PyGILState_Ensure ();
   g_autoptr (PyObject) tree = PyObject_CallMethod (DELEGATE (workload), method, NULL);
   GVariant *variant = tree != NULL ? tree_to_variant (tree) : NULL;
 
@@ -70,7 +70,7 @@ python_workload_get_arguments (CoheriqWorkload *workload, GError **error)
 static gboolean
 call_judge (CoheriqWorkload *workload, GVariant *pickled, GError **error)
 {
-  g_auto (Gil) gil = PyGILState_Ensure ();
+  G_GNUC_UNUSED g_auto (Gil) gil = PyGILState_Ensure ();
   g_autoptr (PyObject) verdict =
       PyObject_CallMethod (DELEGATE (workload), "judge", "y#", g_variant_get_data (pickled),
                            (Py_ssize_t) g_variant_get_size (pickled));
