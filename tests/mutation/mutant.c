@@ -331,9 +331,9 @@ spoil (const Call *c)
     *c->imag = 0;
   if (IS ("plain-sum") && c->x.array != NULL && c->x.array != out->array && c->work == 1)
     add_up_plainly (c);
-  if (IS ("unwritten"))
+  if (IS ("unwritten") && before.data != NULL)
     set (out, last, get (&before, last));
-  if (IS ("reads-output") && out->array != NULL)
+  if (IS ("reads-output") && out->array != NULL && before.data != NULL)
     set (out, last, get (out, last) + 0 * get (&before, last));
 
   /* Only borrowed memory is unaligned, so these leave the heap whole. */
