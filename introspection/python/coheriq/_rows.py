@@ -11,7 +11,9 @@ from numpy.typing import NDArray
 from ._kernels import Storage
 
 # In the order of CoheriqKernelsDtype, whose codes are made of these two bits.
-DTYPES = tuple(map(numpy.dtype, ("float32", "float64", "complex64", "complex128")))
+DTYPES: tuple[numpy.dtype[Any], ...] = tuple(
+    map(numpy.dtype, ("float32", "float64", "complex64", "complex128"))
+)
 DOUBLE = 1
 COMPLEX = 2
 
