@@ -98,6 +98,11 @@ before_fork (void)
 
   state_before_fork = python.PyGILState_Ensure ();
   python.PyOS_BeforeFork ();
+
+  /* A thread that enters Python first lists itself, under a lock that the GIL does not cover, and
+   * that Python 3.11 takes in the child before it resets it. The thread that has just given us the
+   * GIL is likely to be doing so, and no call can wait for that. Let it get as far as the GIL. */
+  g_usleep (2 * G_TIME_SPAN_MILLISECOND);
 }
 
 static void
