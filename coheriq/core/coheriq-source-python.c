@@ -98,11 +98,6 @@ before_fork (void)
 
   state_before_fork = python.PyGILState_Ensure ();
   python.PyOS_BeforeFork ();
-
-  /* A thread that enters Python first lists itself, under a lock that the GIL does not cover, and
-   * that Python 3.11 takes in the child before it resets it. The thread that has just given us the
-   * GIL is likely to be doing so, and no call can wait for that. Let it get as far as the GIL. */
-  g_usleep (2 * G_TIME_SPAN_MILLISECOND);
 }
 
 static void
@@ -115,11 +110,32 @@ after_fork_in_parent (void)
   python.PyGILState_Release (state_before_fork);
 }
 
+/* A thread that enters Python first lists itself, under a lock that the GIL does not cover. In the
+ * child, Python 3.11 takes that lock before it resets it, so it is reset here. No call reaches it,
+ * but that version's layout is final. */
+static void
+reset_thread_list_lock (void)
+{
+  const unsigned long *version = dlsym (RTLD_DEFAULT, "Py_Version");
+  int (*reset) (void **lock) = dlsym (RTLD_DEFAULT, "_PyThread_at_fork_reinit");
+  struct
+  {
+    int flags[5];
+    void *finalizing;
+    void *lock;
+  } *runtime = dlsym (RTLD_DEFAULT, "_PyRuntime");
+
+  if (version != NULL && *version >> 16 == 0x030b && reset != NULL && runtime != NULL)
+    reset (&runtime->lock);
+}
+
 static void
 after_fork_in_child (void)
 {
   if (!is_forking)
     return;
+
+  reset_thread_list_lock ();
 
   /* This thread keeps its state: it is the only one left, and Python cannot do without any. */
   python.PyOS_AfterFork_Child ();
