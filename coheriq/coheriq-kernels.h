@@ -6,6 +6,7 @@
 #include <coheriq/kernels/coheriq-kernels-array.h>
 #include <coheriq/kernels/coheriq-kernels-domain.h>
 #include <coheriq/kernels/coheriq-kernels-error.h>
+#include <coheriq/kernels/coheriq-kernels-formula.h>
 #include <coheriq/kernels/coheriq-kernels-functions.h>
 #include <coheriq/kernels/coheriq-kernels-scheduler.h>
 #include <coheriq/kernels/coheriq-kernels-threads.h>

@@ -60,7 +60,7 @@ libchecks = static_library(
 
 libcoheriq_kernels = shared_library(
   'coheriq-kernels-1',
-  kernels_sources + reference_sources,
+  kernels_sources + formula_sources + reference_sources,
   objects: libchecks.extract_all_objects(recursive: false),
   dependencies: [coheriq_dep, m_dep],
   kwargs: library_options,

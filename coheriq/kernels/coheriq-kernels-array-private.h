@@ -5,6 +5,13 @@
 #include "coheriq-kernels-array.h"
 #include "coheriq-kernels-dtype-private.h"
 
+/* The lengths of all of an array's dimensions. */
+typedef struct
+{
+  guint rank;
+  gsize lengths[COHERIQ_KERNELS_MAX_RANK];
+} CoheriqKernelsExtents;
+
 /* A 1-D array has one column. */
 typedef struct
 {
@@ -12,6 +19,8 @@ typedef struct
   guint n_dims;
   gsize n_rows;
   gsize n_columns;
+  /* NULL if the rank is `n_dims`. An array owns its own. */
+  const CoheriqKernelsExtents *extents;
 } CoheriqKernelsShape;
 
 typedef struct

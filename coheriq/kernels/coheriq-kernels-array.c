@@ -10,7 +10,8 @@
 /**
  * CoheriqKernelsArray:
  *
- * A row-major array of one or two dimensions. The rows of a 1-D array are its elements.
+ * A row-major array, stored as rows and columns. The rows of a 1-D array are its elements. Its true
+ * number of dimensions is its rank, which may be from 0 to 8: see [method@Array.get_rank].
  *
  * It is the domain's class candidate: the active engine decides what [ctor@Array.new] builds, and
  * so where the elements live. [method@Array.map] reaches them wherever that is, so every kernel
@@ -68,8 +69,20 @@ coheriq_kernels_array_real_get_local_rows (CoheriqKernelsArray *self,
 }
 
 static void
+coheriq_kernels_array_finalize (GObject *object)
+{
+  const CoheriqKernelsShape *shape = shape_of ((CoheriqKernelsArray *) object);
+
+  if (G_UNLIKELY (shape->extents != NULL))
+    g_free ((gpointer) shape->extents);
+
+  G_OBJECT_CLASS (coheriq_kernels_array_parent_class)->finalize (object);
+}
+
+static void
 coheriq_kernels_array_class_init (CoheriqKernelsArrayClass *klass)
 {
+  G_OBJECT_CLASS (klass)->finalize = coheriq_kernels_array_finalize;
   coheriq_kernels_array_private_offset = g_type_class_get_instance_private_offset (klass);
 
   klass->get_location = coheriq_kernels_array_real_get_location;
@@ -86,6 +99,17 @@ char *
 coheriq_kernels_shape_to_string (const CoheriqKernelsShape *shape)
 {
   const char *dtype = coheriq_kernels_dtype_get_name (shape->dtype);
+
+  if (shape->extents != NULL)
+    {
+      GString *text = g_string_new (NULL);
+
+      for (guint i = 0; i < shape->extents->rank; i++)
+        g_string_append_printf (text, "%zu%s", shape->extents->lengths[i],
+                                i + 1 < shape->extents->rank ? "×" : " ");
+
+      return g_string_free (g_string_append (text, dtype), FALSE);
+    }
 
   if (shape->n_dims == 1)
     return g_strdup_printf ("%zu %s", shape->n_rows, dtype);

@@ -14,6 +14,15 @@ G_BEGIN_DECLS
 #define COHERIQ_KERNELS_HOST "host"
 
 /**
+ * COHERIQ_KERNELS_MAX_RANK:
+ *
+ * The most dimensions that an array has.
+ *
+ * Since: 1.1
+ */
+#define COHERIQ_KERNELS_MAX_RANK 8
+
+/**
  * CoheriqKernelsAccess:
  * @COHERIQ_KERNELS_ACCESS_READ: the rows are only read
  * @COHERIQ_KERNELS_ACCESS_WRITE: they are read and written
@@ -98,6 +107,12 @@ CoheriqKernelsArray *coheriq_kernels_array_new_2d (CoheriqKernelsDtype dtype,
                                                    gsize n_columns,
                                                    GError **error);
 
+COHERIQ_AVAILABLE_IN_1_1
+CoheriqKernelsArray *coheriq_kernels_array_new_nd (CoheriqKernelsDtype dtype,
+                                                   const gsize *lengths,
+                                                   gsize rank,
+                                                   GError **error);
+
 COHERIQ_AVAILABLE_IN_1_0
 CoheriqKernelsArray *coheriq_kernels_array_new_borrowed (CoheriqKernelsDtype dtype,
                                                          guint n_dims,
@@ -130,6 +145,18 @@ gsize coheriq_kernels_array_get_n_columns (CoheriqKernelsArray *self);
 
 COHERIQ_AVAILABLE_IN_1_0
 gsize coheriq_kernels_array_get_n_elements (CoheriqKernelsArray *self);
+
+COHERIQ_AVAILABLE_IN_1_1
+guint coheriq_kernels_array_get_rank (CoheriqKernelsArray *self);
+
+COHERIQ_AVAILABLE_IN_1_1
+gsize coheriq_kernels_array_get_length (CoheriqKernelsArray *self, guint axis);
+
+COHERIQ_AVAILABLE_IN_1_1
+gboolean coheriq_kernels_array_set_lengths (CoheriqKernelsArray *self,
+                                            const gsize *lengths,
+                                            gsize rank,
+                                            GError **error);
 
 COHERIQ_AVAILABLE_IN_1_0
 gboolean coheriq_kernels_array_is_writable (CoheriqKernelsArray *self);

@@ -2,8 +2,8 @@
 
 #pragma once
 
-#include "coheriq-kernels-array-private.h"
 #include "coheriq-kernels-error.h"
+#include "coheriq-kernels-extents-private.h"
 #include "coheriq-kernels-functions.h"
 #include "coheriq-kernels-walk-private.h"
 
@@ -16,6 +16,8 @@ typedef struct
   /* Whether the output may be an input of its own shape and type. */
   gboolean allows_in_place;
   CoheriqKernelsShape result;
+  /* Whether the kernel reads its arrays' extents. The others see only rows and columns. */
+  gboolean takes_any_rank;
 } CoheriqKernelsCall;
 
 gboolean coheriq_kernels_call_refuse (const CoheriqKernelsCall *call,
@@ -28,6 +30,18 @@ gboolean coheriq_kernels_call_check_same_dtype (const CoheriqKernelsCall *call, 
 gboolean coheriq_kernels_call_check_same_shape (const CoheriqKernelsCall *call, GError **error);
 
 gboolean coheriq_kernels_call_check_real (const CoheriqKernelsCall *call, GError **error);
+
+gboolean coheriq_kernels_call_check_ranks (const CoheriqKernelsCall *call,
+                                           CoheriqKernelsArray *out,
+                                           GError **error);
+
+gboolean coheriq_kernels_may_share_call (CoheriqKernelsArray *input,
+                                         CoheriqKernelsArray *out,
+                                         gboolean allows_in_place);
+
+CoheriqKernelsArray *coheriq_kernels_array_create (CoheriqKernelsDomain *head,
+                                                   const CoheriqKernelsShape *shape,
+                                                   GError **error);
 
 gboolean coheriq_kernels_call_check_output (const CoheriqKernelsCall *call,
                                             CoheriqKernelsArray *out,

@@ -63,9 +63,41 @@ coheriq_kernels_call_check_real (const CoheriqKernelsCall *call, GError **error)
 }
 
 static gboolean
-may_share_call (const CoheriqKernelsCall *call,
-                CoheriqKernelsArray *input,
-                CoheriqKernelsArray *out)
+have_same_rank (const CoheriqKernelsShape *a, const CoheriqKernelsShape *b)
+{
+  if (G_LIKELY (a->extents == NULL))
+    return b->extents == NULL;
+
+  return extents_describe (a->extents, b);
+}
+
+/* Checks that a kernel which sees only rows and columns gives what the call means. That holds for
+ * arrays of one or two dimensions, and in a kernel that works in place for any one shape. */
+gboolean
+coheriq_kernels_call_check_ranks (const CoheriqKernelsCall *call,
+                                  CoheriqKernelsArray *out,
+                                  GError **error)
+{
+  const CoheriqKernelsShape *first = shape_of (call->inputs[0]);
+  gboolean fits = (first->extents == NULL || call->allows_in_place) &&
+                  (out == NULL || have_same_rank (first, shape_of (out)));
+
+  for (gsize i = 1; i < G_N_ELEMENTS (call->inputs) && call->inputs[i] != NULL; i++)
+    fits &= have_same_rank (first, shape_of (call->inputs[i]));
+
+  return fits || coheriq_kernels_call_refuse (
+                     call, COHERIQ_KERNELS_ERROR_SHAPE,
+                     call->allows_in_place
+                         ? _ ("the arrays and the output must have the same shape")
+                         : _ ("the arrays and the output must have one or two dimensions"),
+                     error);
+}
+
+/* Tells whether @out is apart from @input, or where that is allowed, is exactly it. */
+gboolean
+coheriq_kernels_may_share_call (CoheriqKernelsArray *input,
+                                CoheriqKernelsArray *out,
+                                gboolean allows_in_place)
 {
   const CoheriqKernelsArrayPrivate *a = coheriq_kernels_array_get_private (input);
   const CoheriqKernelsArrayPrivate *b = coheriq_kernels_array_get_private (out);
@@ -81,7 +113,7 @@ may_share_call (const CoheriqKernelsCall *call,
       (a_start == 0 || b_start == 0 || a_start + a_size <= b_start || b_start + b_size <= a_start))
     return TRUE;
 
-  return call->allows_in_place && a_start == b_start && a_size == b_size &&
+  return allows_in_place && a_start == b_start && a_size == b_size &&
          a->shape.dtype == b->shape.dtype;
 }
 
@@ -91,14 +123,14 @@ coheriq_kernels_call_check_output (const CoheriqKernelsCall *call,
                                    GError **error)
 {
   const CoheriqKernelsShape *shape = shape_of (out);
+  gboolean fits = shape_has_extent_of (shape, &call->result) &&
+                  (!call->takes_any_rank || have_same_rank (shape, &call->result));
 
-  if (G_UNLIKELY (shape->dtype != call->result.dtype ||
-                  !shape_has_extent_of (shape, &call->result)))
+  if (G_UNLIKELY (shape->dtype != call->result.dtype || !fits))
     {
       g_autofree char *wanted = coheriq_kernels_shape_to_string (&call->result);
       g_autofree char *given = coheriq_kernels_shape_to_string (shape);
-      int code = shape_has_extent_of (shape, &call->result) ? COHERIQ_KERNELS_ERROR_TYPE
-                                                            : COHERIQ_KERNELS_ERROR_SHAPE;
+      int code = fits ? COHERIQ_KERNELS_ERROR_TYPE : COHERIQ_KERNELS_ERROR_SHAPE;
 
       g_set_error (error, COHERIQ_KERNELS_ERROR, code, _ ("%s: the output must be %s, not %s"),
                    call->kernel, wanted, given);
@@ -110,7 +142,7 @@ coheriq_kernels_call_check_output (const CoheriqKernelsCall *call,
                                         _ ("the output is read-only"), error);
 
   for (gsize i = 0; i < G_N_ELEMENTS (call->inputs) && call->inputs[i] != NULL; i++)
-    if (!may_share_call (call, call->inputs[i], out))
+    if (!coheriq_kernels_may_share_call (call->inputs[i], out, call->allows_in_place))
       return coheriq_kernels_call_refuse (call, COHERIQ_KERNELS_ERROR_OVERLAP,
                                           call->allows_in_place
                                               ? _ ("the output may be an input of its own shape "
@@ -128,19 +160,19 @@ coheriq_kernels_call_begin (const CoheriqKernelsCall *call,
                             CoheriqKernelsArray **result,
                             GError **error)
 {
-  CoheriqKernelsDomain *head = coheriq_kernels_use (call->kernel, error);
-  const CoheriqKernelsShape *shape = &call->result;
+  CoheriqKernelsDomain *head;
 
+  if (!call->takes_any_rank && !coheriq_kernels_call_check_ranks (call, out, error))
+    return NULL;
+
+  head = coheriq_kernels_use (call->kernel, error);
   if (head == NULL)
     return NULL;
 
-  if (out != NULL)
-    *result = g_object_ref (out);
-  else if (!coheriq_kernels_domain_create_array (head, shape->dtype, shape->n_dims, shape->n_rows,
-                                                 shape->n_columns, result, error))
-    return NULL;
+  *result =
+      out != NULL ? g_object_ref (out) : coheriq_kernels_array_create (head, &call->result, error);
 
-  return head;
+  return *result != NULL ? head : NULL;
 }
 
 gboolean

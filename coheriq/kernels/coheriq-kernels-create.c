@@ -122,3 +122,54 @@ coheriq_kernels_array_new_2d (CoheriqKernelsDtype dtype,
 {
   return coheriq_kernels_array_new (dtype, 2, n_rows, n_columns, error);
 }
+
+CoheriqKernelsArray *
+coheriq_kernels_array_create (CoheriqKernelsDomain *head,
+                              const CoheriqKernelsShape *shape,
+                              GError **error)
+{
+  CoheriqKernelsArray *array;
+
+  if (!coheriq_kernels_domain_create_array (head, shape->dtype, shape->n_dims, shape->n_rows,
+                                            shape->n_columns, &array, error))
+    return NULL;
+
+  if (G_UNLIKELY (shape->extents != NULL))
+    coheriq_kernels_array_set_extents (array, shape->extents);
+
+  return array;
+}
+
+/**
+ * coheriq_kernels_array_new_nd:
+ * @dtype: the element type
+ * @lengths: (array length=rank): the length of each dimension
+ * @rank: how many there are, up to [const@MAX_RANK]
+ * @error: return location for an error
+ *
+ * Makes an array of any rank with [ctor@Array.new].
+ *
+ * Returns: (transfer full): the array
+ *
+ * Since: 1.1
+ */
+CoheriqKernelsArray *
+coheriq_kernels_array_new_nd (CoheriqKernelsDtype dtype,
+                              const gsize *lengths,
+                              gsize rank,
+                              GError **error)
+{
+  CoheriqKernelsExtents extents;
+  CoheriqKernelsShape shape;
+  CoheriqKernelsDomain *head;
+
+  g_return_val_if_fail (lengths != NULL || rank == 0, NULL);
+
+  if (!coheriq_kernels_extents_init_from_caller (&extents, lengths, rank, error))
+    return NULL;
+
+  shape = coheriq_kernels_extents_to_shape (&extents, dtype);
+  head = coheriq_kernels_use ("Array", error);
+
+  return head != NULL ? coheriq_kernels_array_create (head, &shape, error) : NULL;
+}

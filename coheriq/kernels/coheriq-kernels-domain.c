@@ -22,7 +22,7 @@
 #define INSTALL(type, name, params, args) klass->name = coheriq_kernels_reference_##name;
 
 static CoheriqSlot slots[] = { COHERIQ_FOR_EACH_CANDIDATE (
-    COHERIQ_KERNELS_CANDIDATES, SLOT, CoheriqKernelsDomain) };
+    COHERIQ_KERNELS_ALL_CANDIDATES, SLOT, CoheriqKernelsDomain) };
 
 /* A child that was forked during set-up can use a settled domain, but cannot ask for its type. */
 static GType defined_type;
@@ -47,7 +47,7 @@ G_DEFINE_TYPE_WITH_CODE (CoheriqKernelsDomain,
 static void
 coheriq_kernels_domain_class_init (CoheriqKernelsDomainClass *klass)
 {
-  COHERIQ_FOR_EACH_CANDIDATE (COHERIQ_KERNELS_CANDIDATES, INSTALL, CoheriqKernelsDomain)
+  COHERIQ_FOR_EACH_CANDIDATE (COHERIQ_KERNELS_ALL_CANDIDATES, INSTALL, CoheriqKernelsDomain)
 }
 
 static void

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include <coheriq/kernels/coheriq-kernels-array.h>
+#include <coheriq/kernels/coheriq-kernels-functions.h>
 
 G_BEGIN_DECLS
 
@@ -55,6 +55,35 @@ G_BEGIN_DECLS
      (guint64 *, hits), (GError **, error))                                                       \
   X (D, gboolean, synchronize, (GError **, error))                                                \
   X (D, gboolean, is_root, (gboolean *, is_root), (GError **, error))
+
+/* The rows that release 1.1 added. They have a list of their own, so that an engine which expands
+ * the one above still compiles. These candidates read the rank of their arrays. */
+#define COHERIQ_KERNELS_CANDIDATES_1_1(X, D)                                                      \
+  X (D, gboolean, map, (CoheriqKernelsExpression *, expression),                                  \
+     (CoheriqKernelsArray **, inputs), (gsize, n_inputs), (const double *, numbers),              \
+     (gsize, n_numbers), (CoheriqKernelsArray **, outputs), (gsize, n_outputs),                   \
+     (GError **, error))                                                                          \
+  X (D, gboolean, reduce, (CoheriqKernelsExpression *, expression),                               \
+     (CoheriqKernelsArray **, inputs), (gsize, n_inputs), (const double *, numbers),              \
+     (gsize, n_numbers), (CoheriqKernelsReduction, reduction), (int, axis),                       \
+     (CoheriqKernelsArray *, out), (GError **, error))                                            \
+  X (D, gboolean, transform, (CoheriqKernelsArray *, x), (CoheriqKernelsTransform, kind),         \
+     (guint, axis), (gsize, n), (double, scale), (CoheriqKernelsArray *, out), (GError **, error))\
+  X (D, gboolean, product, (CoheriqKernelsArray *, a), (gboolean, transpose_a),                   \
+     (CoheriqKernelsArray *, b), (gboolean, transpose_b), (CoheriqKernelsArray *, out),           \
+     (GError **, error))                                                                          \
+  X (D, gboolean, transpose, (CoheriqKernelsArray *, x), (CoheriqKernelsArray *, out),            \
+     (GError **, error))                                                                          \
+  X (D, gboolean, stencil, (CoheriqKernelsArray *, x), (double, a), (double, b),                  \
+     (CoheriqKernelsEdge, edge), (CoheriqKernelsArray *, out), (GError **, error))                \
+  X (D, gboolean, short_time, (CoheriqKernelsArray *, x), (CoheriqKernelsArray *, window),        \
+     (gsize, hop), (gsize, n), (gsize, pad), (gboolean, detrend),                                 \
+     (CoheriqKernelsSpectrum, spectrum), (CoheriqKernelsArray *, bank),                           \
+     (CoheriqKernelsArray *, out), (GError **, error))
+
+/* Every row. Later releases add to this list. */
+#define COHERIQ_KERNELS_ALL_CANDIDATES(X, D) \
+  COHERIQ_KERNELS_CANDIDATES (X, D) COHERIQ_KERNELS_CANDIDATES_1_1 (X, D)
 /* clang-format on */
 
 #define COHERIQ_KERNELS_TYPE_DOMAIN (coheriq_kernels_domain_get_type ())
@@ -67,13 +96,13 @@ struct _CoheriqKernelsDomainClass
 {
   CoheriqDomainClass parent_class;
 
-  COHERIQ_DECLARE_SLOTS (CoheriqKernelsDomain, COHERIQ_KERNELS_CANDIDATES)
+  COHERIQ_DECLARE_SLOTS (CoheriqKernelsDomain, COHERIQ_KERNELS_ALL_CANDIDATES)
 
   /*< private >*/
-  gpointer padding[43];
+  gpointer padding[36];
 };
 
-COHERIQ_DECLARE_INVOKERS (CoheriqKernelsDomain, coheriq_kernels, COHERIQ_KERNELS_CANDIDATES)
+COHERIQ_DECLARE_INVOKERS (CoheriqKernelsDomain, coheriq_kernels, COHERIQ_KERNELS_ALL_CANDIDATES)
 
 COHERIQ_AVAILABLE_IN_1_0
 guint64 coheriq_kernels_count_hand_ons (const char *engine, const char *candidate);

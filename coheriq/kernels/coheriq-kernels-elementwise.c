@@ -128,8 +128,15 @@ coheriq_kernels_domain_axpy (CoheriqKernelsDomain *self,
 gboolean
 coheriq_kernels_axpy (double a, CoheriqKernelsArray *x, CoheriqKernelsArray *y, GError **error)
 {
-  CoheriqKernelsDomain *head = coheriq_kernels_use ("axpy", error);
+  const CoheriqKernelsCall call = { "axpy", { x, y }, TRUE };
+  CoheriqKernelsDomain *head;
 
+  g_return_val_if_fail (x != NULL, FALSE);
+
+  if (!coheriq_kernels_call_check_ranks (&call, NULL, error))
+    return FALSE;
+
+  head = coheriq_kernels_use ("axpy", error);
   return head != NULL && coheriq_kernels_domain_axpy (head, a, x, y, error);
 }
 

@@ -18,6 +18,20 @@ check_has_length (const CoheriqKernelsCall *call, GError **error)
   return TRUE;
 }
 
+static CoheriqKernelsArray *
+transform_last_axis (CoheriqKernelsArray *x,
+                     CoheriqKernelsTransform kind,
+                     CoheriqKernelsArray *out,
+                     GError **error)
+{
+  guint rank = shape_rank (shape_of (x));
+  gsize n = rank > 0 ? shape_length (shape_of (x), rank - 1) : 0;
+
+  return coheriq_kernels_transform (x, kind, rank - 1, n,
+                                    kind == COHERIQ_KERNELS_TRANSFORM_BACKWARD ? 1 / (double) n : 1,
+                                    out, error);
+}
+
 static gboolean
 plan_complex (CoheriqKernelsCall *call, const char *kernel, CoheriqKernelsArray *x, GError **error)
 {
@@ -81,6 +95,9 @@ coheriq_kernels_fft (CoheriqKernelsArray *x, CoheriqKernelsArray *out, GError **
 
   g_return_val_if_fail (x != NULL, NULL);
 
+  if (shape_of (x)->extents != NULL)
+    return transform_last_axis (x, COHERIQ_KERNELS_TRANSFORM_FORWARD, out, error);
+
   if (!plan_complex (&call, "fft", x, error))
     return NULL;
 
@@ -136,6 +153,9 @@ coheriq_kernels_ifft (CoheriqKernelsArray *x, CoheriqKernelsArray *out, GError *
   CoheriqKernelsCall call;
 
   g_return_val_if_fail (x != NULL, NULL);
+
+  if (shape_of (x)->extents != NULL)
+    return transform_last_axis (x, COHERIQ_KERNELS_TRANSFORM_BACKWARD, out, error);
 
   if (!plan_complex (&call, "ifft", x, error))
     return NULL;
@@ -203,6 +223,9 @@ coheriq_kernels_rfft (CoheriqKernelsArray *x, CoheriqKernelsArray *out, GError *
   CoheriqKernelsCall call;
 
   g_return_val_if_fail (x != NULL, NULL);
+
+  if (shape_of (x)->extents != NULL)
+    return transform_last_axis (x, COHERIQ_KERNELS_TRANSFORM_REAL_FORWARD, out, error);
 
   if (!plan_rfft (&call, x, error))
     return NULL;

@@ -103,6 +103,7 @@ wrap (const CoheriqKernelsShape *shape,
   CoheriqKernelsArrayPrivate *priv = coheriq_kernels_array_get_private (&self->parent_instance);
 
   priv->shape = *shape;
+  priv->shape.extents = NULL;
   priv->host_data = data;
   priv->is_read_only = !writable;
   self->release = release;

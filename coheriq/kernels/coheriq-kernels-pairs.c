@@ -69,7 +69,14 @@ coheriq_kernels_potential (CoheriqKernelsArray *points,
                            double *result,
                            GError **error)
 {
-  CoheriqKernelsDomain *head = coheriq_kernels_use ("potential", error);
+  const CoheriqKernelsCall call = { "potential", { points, weights }, FALSE };
+  CoheriqKernelsDomain *head;
 
+  g_return_val_if_fail (points != NULL, FALSE);
+
+  if (!coheriq_kernels_call_check_ranks (&call, NULL, error))
+    return FALSE;
+
+  head = coheriq_kernels_use ("potential", error);
   return head != NULL && coheriq_kernels_domain_potential (head, points, weights, result, error);
 }

@@ -117,8 +117,15 @@ gboolean
 coheriq_kernels_dot (
     CoheriqKernelsArray *x, CoheriqKernelsArray *y, double *real, double *imag, GError **error)
 {
-  CoheriqKernelsDomain *head = coheriq_kernels_use ("dot", error);
+  const CoheriqKernelsCall call = { "dot", { x, y }, TRUE };
+  CoheriqKernelsDomain *head;
 
+  g_return_val_if_fail (x != NULL, FALSE);
+
+  if (!coheriq_kernels_call_check_ranks (&call, NULL, error))
+    return FALSE;
+
+  head = coheriq_kernels_use ("dot", error);
   return head != NULL && coheriq_kernels_domain_dot (head, x, y, real, imag, error);
 }
 

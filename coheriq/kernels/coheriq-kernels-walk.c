@@ -37,8 +37,8 @@ index_of (gsize class_offset)
 const char *
 coheriq_kernels_get_candidate_name (gsize class_offset)
 {
-  static const char *const names[] = { COHERIQ_FOR_EACH_CANDIDATE (COHERIQ_KERNELS_CANDIDATES, NAME,
-                                                                   CoheriqKernelsDomain) };
+  static const char *const names[] = { COHERIQ_FOR_EACH_CANDIDATE (COHERIQ_KERNELS_ALL_CANDIDATES,
+                                                                   NAME, CoheriqKernelsDomain) };
 
   /* The class candidate goes by its class's name. */
   return class_offset == OFFSET_OF (create_array) ? "Array" : names[index_of (class_offset)];
@@ -199,9 +199,9 @@ begin_watched (CoheriqCall *call, gsize class_offset)
   { _COHERIQ_SIGNATURE (type, name, __VA_ARGS__), G_CALLBACK (watched_##name), \
     OFFSET_OF (name) == OFFSET_OF (create_array) },
 
-COHERIQ_KERNELS_CANDIDATES (_COHERIQ_ROW, (WATCHED, CoheriqKernelsDomain, ~))
+COHERIQ_KERNELS_ALL_CANDIDATES (_COHERIQ_ROW, (WATCHED, CoheriqKernelsDomain, ~))
 
-const CoheriqSlotDetails coheriq_kernels_slot_details[] = { COHERIQ_KERNELS_CANDIDATES (
+const CoheriqSlotDetails coheriq_kernels_slot_details[] = { COHERIQ_KERNELS_ALL_CANDIDATES (
     _COHERIQ_ROW, (DETAILS, CoheriqKernelsDomain, ~)) };
 
 /**

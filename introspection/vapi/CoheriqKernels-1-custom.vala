@@ -7,6 +7,7 @@ namespace CoheriqKernels {
         public static Array @new (Dtype dtype, uint n_dims, size_t n_rows, size_t n_columns) throws GLib.Error;
         public static Array new_1d (Dtype dtype, size_t length) throws GLib.Error;
         public static Array new_2d (Dtype dtype, size_t n_rows, size_t n_columns) throws GLib.Error;
+        public static Array new_nd (Dtype dtype, [CCode (array_length_type = "gsize")] size_t[] lengths) throws GLib.Error;
     }
 
     /* Ends when it goes out of scope. */

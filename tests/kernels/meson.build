@@ -4,6 +4,8 @@ reference_env = test_env
 reference_env.set('COHERIQ_KERNELS_ENGINE', 'reference')
 test('conformance-reference', conformance, args: ['-m', 'slow'], env: reference_env, suite: 'kernels', kwargs: test_options)
 
+test('formula', executable('test-formula', 'test-formula.c', dependencies: [kernels_dep, m_dep]), env: reference_env, suite: 'kernels', kwargs: test_options)
+
 # This folder has the domain's name, so its parent serves as a search path.
 boxed_env = test_env
 boxed_env.set('COHERIQ_PLUGIN_PATH', meson.current_build_dir() / '..')

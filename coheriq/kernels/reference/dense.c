@@ -41,7 +41,9 @@ coheriq_kernels_reference_gemv (CoheriqKernelsDomain *self,
 GENERIC void
 gemm (Dtype t,
       const void *a,
+      gboolean transpose_a,
       const void *b,
+      gboolean transpose_b,
       void *out,
       gsize m,
       gsize k,
@@ -51,21 +53,43 @@ gemm (Dtype t,
 {
   FOR_EACH (i, 0, m, cancel)
     {
-
       FOR_EACH (j, 0, n, cancel)
         row[j] = (Number){ 0 };
 
       FOR_EACH (l, 0, k, cancel)
         {
-          Number factor = load (t, a, i * k + l);
+          Number factor = load (t, a, transpose_a ? l * m + i : i * k + l);
 
           FOR_EACH (j, 0, n, cancel)
-            row[j] = add (row[j], times (t, factor, load (t, b, l * n + j)));
+            row[j] =
+                add (row[j], times (t, factor, load (t, b, transpose_b ? j * k + l : l * n + j)));
         }
 
       FOR_EACH (j, 0, n, cancel)
         store (t, out, i * n + j, row[j]);
     }
+}
+
+gboolean
+coheriq_kernels_reference_product (CoheriqKernelsDomain *self,
+                                   CoheriqKernelsArray *a,
+                                   gboolean transpose_a,
+                                   CoheriqKernelsArray *b,
+                                   gboolean transpose_b,
+                                   CoheriqKernelsArray *out,
+                                   GError **error)
+{
+  const CoheriqKernelsShape *shape = shape_of (out);
+  gsize k = transpose_a ? shape_of (a)->n_rows : shape_of (a)->n_columns;
+  g_autofree Number *row = scratch_new (shape->n_columns, error);
+  g_auto (Operands) o = { 0 };
+
+  if (row == NULL || !operands_map (&o, a, b, NULL, out, error))
+    return FALSE;
+
+  return RUN ((guint64) shape_n_elements (shape) * k, error, gemm, shape->dtype, o.in[0].data,
+              transpose_a, o.in[1].data, transpose_b, o.out.data, shape->n_rows, k,
+              shape->n_columns, row);
 }
 
 gboolean
@@ -75,14 +99,5 @@ coheriq_kernels_reference_gemm (CoheriqKernelsDomain *self,
                                 CoheriqKernelsArray *out,
                                 GError **error)
 {
-  const CoheriqKernelsShape *shape = shape_of (a);
-  gsize n = shape_of (b)->n_columns;
-  g_autofree Number *row = scratch_new (n, error);
-  g_auto (Operands) o = { 0 };
-
-  if (row == NULL || !operands_map (&o, a, b, NULL, out, error))
-    return FALSE;
-
-  return RUN ((guint64) shape_n_elements (shape) * n, error, gemm, shape->dtype, o.in[0].data,
-              o.in[1].data, o.out.data, shape->n_rows, shape->n_columns, n, row);
+  return coheriq_kernels_reference_product (self, a, FALSE, b, FALSE, out, error);
 }

@@ -5,5 +5,5 @@
 #include "coheriq/kernels/coheriq-kernels-domain.h"
 
 #define DECLARE_REFERENCE(type, name, params, args) type coheriq_kernels_reference_##name params;
-COHERIQ_FOR_EACH_CANDIDATE (COHERIQ_KERNELS_CANDIDATES, DECLARE_REFERENCE, CoheriqKernelsDomain)
+COHERIQ_FOR_EACH_CANDIDATE (COHERIQ_KERNELS_ALL_CANDIDATES, DECLARE_REFERENCE, CoheriqKernelsDomain)
 #undef DECLARE_REFERENCE

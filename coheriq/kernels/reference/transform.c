@@ -169,3 +169,13 @@ transform_clear (Transform *self)
 {
   g_clear_pointer (&self->data, g_free);
 }
+
+/* Like transform_init (), and stops if the thread's current cancellable is cancelled. */
+gboolean
+transform_prepare (Transform *transform, gsize n, GError **error)
+{
+  Cancel cancel = cancel_begin ((guint64) n * POINT_WORK);
+
+  return transform_init (transform, n, cancel.cancellable != NULL ? &cancel : NULL, error) &&
+         cancel_end (&cancel, error);
+}

@@ -20,6 +20,11 @@ typedef struct
   Number *filter;
 } Transform;
 
+/* A point of a transform takes about as long as this many iterations of other loops. */
+#define POINT_WORK 16
+
+gboolean transform_prepare (Transform *transform, gsize n, GError **error);
+
 gboolean transform_init (Transform *self, gsize length, Cancel *cancel, GError **error);
 
 void transform_run (Transform *self, Cancel *cancel);
