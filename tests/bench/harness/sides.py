@@ -15,7 +15,11 @@ import time
 from .problems import difference
 from .rows import Failure
 
-PEERS = {"NumPy": "side_numpy", "SciPy": "side_scipy", "Numba": "side_numba"}
+PEERS = {
+    "NumPy": "side_numpy",
+    "SciPy": "side_scipy",
+    "Numba": "side_numba",
+}
 
 # SciPy's transforms take no output array. With these, malloc() reuses the last one's pages.
 KEEP_FREED_MEMORY = {"MALLOC_MMAP_MAX_": "0", "MALLOC_TRIM_THRESHOLD_": str(1 << 30)}
@@ -93,9 +97,13 @@ def tolerance(side, problem):
 
 
 def prepare(sides, problem, **options):
-    """Sets the problem, checks each result against the first side's, and returns who can do it."""
+    """Sets the problem, checks each result against the first side's, and returns who can do it.
+
+    The problem is a Problem, or a named tuple of another class that has the same members.
+    """
+    kind = f"{type(problem).__module__}:{type(problem).__name__}"
     for side in sides:
-        side.send("prepare", problem, {} if side.name in PEERS else options)
+        side.send("prepare", problem, {} if side.name in PEERS else options, kind)
     results = {side: side.receive() for side in sides}
     for side in sides:
         side.stop()

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """The cpu engine: against the peers at the sizes that have a target, and then at every size."""
 
+import dataclasses
 from functools import partial
 
 from .problems import TEN_MINUTES, Problem
@@ -10,8 +11,6 @@ from .sides import PEERS, Side, prepare, race
 TARGETS = {
     "axpb-2^26": ("axpb", 1 << 26, 1.3),
     "sum-2^26": ("sum", 1 << 26, 0.95),
-    "laplacian-2^26": ("laplacian", 1 << 26, 2),
-    "cumsum-2^26": ("cumsum", 1 << 26, 2.5),
     "gemm-1024": ("gemm", 1024, 0.95),
     "gemv-1024": ("gemv", 1024, 0.95),
     "fft-2^16": ("fft", 1 << 16, 1.5),
@@ -20,7 +19,13 @@ TARGETS = {
     "ball_hits-2^20": ("ball_hits", 1 << 20, 4),
     "log_mel-10min": ("log_mel", TEN_MINUTES, 2.5),
     "heat-2048": ("heat", 2048, 4),
-    "heat-8192": ("heat", 8192, 4),
+}
+
+# Memory bounds these, so each target is a share of the rate at which the machine copies.
+CEILING_TARGETS = {
+    "laplacian-2^26": ("laplacian", 1 << 26, 0.85),
+    "cumsum-2^26": ("cumsum", 1 << 26, 0.8),
+    "heat-8192": ("heat", 8192, 0.85),
 }
 
 # Powers of two, in elements. Each kernel stops where the reference would take too long.
@@ -38,8 +43,8 @@ LAST_POWERS = {
 NOISE = 0.05
 
 
-def contenders(bench, problem):
-    sides = [bench.side(name) for name in ("reference", "cpu", *PEERS)]
+def contenders(bench, problem, peers=("NumPy", "SciPy", "Numba")):
+    sides = [bench.side(name) for name in ("reference", "cpu", *peers)]
     return prepare(sides, problem)
 
 
@@ -65,6 +70,13 @@ def target_row(problem, target, bench, name):
     return [versus_peers(bench, name, problem, samples, at_least=target)]
 
 
+def ceiling_row(problem, target, bench, name):
+    samples = race(contenders(bench, problem)[1:], seconds=3, min_rounds=5)
+    row = versus_peers(bench, name, problem, samples, unit="× copy", at_least=target)
+    shares = Row.of(name, (bench.share_of_ceiling(problem, t)["share"] for t in samples["cpu"]))
+    return [dataclasses.replace(row, figure=shares.figure, low=shares.low, high=shares.high)]
+
+
 def size_rows(problem, bench, name):
     samples = race(contenders(bench, problem), seconds=0.25)
     reference = {"reference": samples["reference"]}
@@ -77,6 +89,8 @@ def size_rows(problem, bench, name):
 def target_tasks():
     for name, (kernel, size, target) in TARGETS.items():
         yield f"cpu/{name}", partial(target_row, Problem(kernel, size), target)
+    for name, (kernel, size, target) in CEILING_TARGETS.items():
+        yield f"cpu/{name}", partial(ceiling_row, Problem(kernel, size), target)
 
 
 def size_tasks():

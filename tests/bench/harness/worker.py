@@ -8,13 +8,14 @@ import importlib
 import itertools
 import json
 import os
+import pkgutil
 import re
 import signal
 import sys
 import time
 from pathlib import Path
 
-from .problems import Problem, digest
+from .problems import digest
 
 PR_SET_PDEATHSIG = 1
 
@@ -42,10 +43,10 @@ class Worker:
         self.finish = getattr(side, "finish", lambda: None)
         self.run = None
 
-    def prepare(self, problem, options):
+    def prepare(self, problem, options, kind="harness.problems:Problem"):
         """Returns the digest of the result, or None if this side has no solution."""
         self.run = None
-        problem = Problem(*problem)
+        problem = pkgutil.resolve_name(kind)(*problem)
         self.run = self.side.prepare(problem, problem.inputs(), **options)
         return self.run and digest(self.run())
 
