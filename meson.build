@@ -13,7 +13,8 @@ pkgconfig = import('pkgconfig')
 cc = meson.get_compiler('c')
 
 # Engines state which of these they were written for, so it changes only when they must.
-kernels_domain_version = '1.0'
+kernels_domain_version = '1.1'
+kernels_oldest_version = '1.0'
 
 libdir = get_option('prefix') / get_option('libdir')
 engines_subdir = 'coheriq-1' / 'engines'

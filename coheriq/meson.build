@@ -7,6 +7,7 @@ stub_from_libdir = 'coheriq-1' / 'libcoheriq-stub.so'
 config = configuration_data()
 config.set_quoted('COHERIQ_VERSION', meson.project_version())
 config.set_quoted('COHERIQ_KERNELS_DOMAIN_VERSION', kernels_domain_version)
+config.set_quoted('COHERIQ_KERNELS_OLDEST_VERSION', kernels_oldest_version)
 config.set_quoted('COHERIQ_LIBDIR', libdir)
 config.set_quoted('COHERIQ_BINDIR_FROM_LIBDIR', bindir_from_libdir)
 config.set_quoted('COHERIQ_LOCALEDIR_FROM_LIBDIR', localedir_from_libdir)

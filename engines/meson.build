@@ -6,13 +6,13 @@ engine_install_dir = get_option('libdir') / engines_subdir / 'kernels'
 configure_file(
   input: 'kernels.domain.in',
   output: 'kernels.domain',
-  configuration: {'VERSION': kernels_domain_version, 'LIBRARY': libcoheriq_kernels.full_path()},
+  configuration: {'VERSION': kernels_domain_version, 'OLDEST': kernels_oldest_version, 'LIBRARY': libcoheriq_kernels.full_path()},
 )
 install_data(
   configure_file(
     input: 'kernels.domain.in',
     output: 'kernels.domain.installed',
-    configuration: {'VERSION': kernels_domain_version, 'LIBRARY': '../../../libcoheriq-kernels-1.so.0'},
+    configuration: {'VERSION': kernels_domain_version, 'OLDEST': kernels_oldest_version, 'LIBRARY': '../../../libcoheriq-kernels-1.so.0'},
   ),
   rename: 'kernels.domain',
   install_dir: engine_install_dir,

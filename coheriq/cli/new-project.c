@@ -247,7 +247,8 @@ project_plan_engine (Project *project, const char *domain, const char *engine, G
   version = coheriq_domain_get_domain_version (COHERIQ_DOMAIN (reference));
   if (version != NULL)
     {
-      const char *minor = strchr (version, '.') + 1;
+      const char *dot = version + strspn (version, G_CSET_DIGITS);
+      const char *minor = *dot == '.' ? dot + 1 : dot;
 
       take (project, "version",
             g_strndup (version, minor - version + strspn (minor, G_CSET_DIGITS)));

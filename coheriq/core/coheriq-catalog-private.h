@@ -14,7 +14,7 @@ typedef struct
 } CoheriqCatalog;
 
 CoheriqCatalog *coheriq_catalog_new (const char *domain,
-                                     const char *version,
+                                     const CoheriqVersions *versions,
                                      CoheriqDomainRecord *record);
 
 void coheriq_catalog_free (CoheriqCatalog *self);

@@ -158,9 +158,11 @@ compare_infos (gconstpointer a, gconstpointer b)
   return strcmp ((*(CoheriqEngineInfo *const *) a)->name, (*(CoheriqEngineInfo *const *) b)->name);
 }
 
-/* @record is NULL for a domain that is not in the process. */
+/* @record is NULL for a domain that is not in the process, and @versions if they are unknown. */
 CoheriqCatalog *
-coheriq_catalog_new (const char *domain, const char *version, CoheriqDomainRecord *record)
+coheriq_catalog_new (const char *domain,
+                     const CoheriqVersions *versions,
+                     CoheriqDomainRecord *record)
 {
   CoheriqEngineInfo *reference = coheriq_engine_info_new (COHERIQ_REFERENCE, NULL, NULL,
                                                           _ ("The domain’s own implementation"));
@@ -171,7 +173,7 @@ coheriq_catalog_new (const char *domain, const char *version, CoheriqDomainRecor
   self->infos = g_ptr_array_new_with_free_func (g_object_unref);
   self->chosen = g_hash_table_new (g_str_hash, g_str_equal);
 
-  coheriq_plugin_files_scan (domain, version, found);
+  coheriq_plugin_files_scan (domain, versions, found);
   coheriq_sources_list_engines (domain, found);
 
   /* What is already in the process comes first, and needs no checks. */

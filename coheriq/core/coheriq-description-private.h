@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include <glib.h>
+#include "coheriq-versions-private.h"
 
 /* The contents of a NAME.domain file. */
 typedef struct
@@ -10,7 +10,7 @@ typedef struct
   char *name;
   char *path;
   GKeyFile *keys;
-  char *version;
+  CoheriqVersions versions;
   char *library;
   char *type_function;
   char *python_module;

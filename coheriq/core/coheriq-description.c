@@ -25,7 +25,7 @@ coheriq_description_free (CoheriqDescription *self)
   g_free (self->name);
   g_free (self->path);
   g_clear_pointer (&self->keys, g_key_file_unref);
-  g_free (self->version);
+  coheriq_versions_clear (&self->versions);
   g_free (self->library);
   g_free (self->type_function);
   g_free (self->python_module);
@@ -57,9 +57,12 @@ static gboolean
 read_keys (CoheriqDescription *self, GError **error)
 {
   GKeyFile *keys = coheriq_key_file_read (self->path, GROUP, error);
+  CoheriqVersions *versions = &self->versions;
 
   self->keys = keys;
-  if (keys == NULL || !coheriq_key_file_get_text (keys, GROUP, "Version", &self->version, error) ||
+  if (keys == NULL ||
+      !coheriq_key_file_get_text (keys, GROUP, "Version", &versions->current, error) ||
+      !coheriq_key_file_get_text (keys, GROUP, "Oldest-Version", &versions->oldest, error) ||
       !coheriq_key_file_get_text (keys, GROUP, "Library", &self->library, error) ||
       !coheriq_key_file_get_text (keys, GROUP, "Type-Function", &self->type_function, error) ||
       !coheriq_key_file_get_text (keys, GROUP, "Python-Module", &self->python_module, error))
@@ -72,7 +75,9 @@ read_keys (CoheriqDescription *self, GError **error)
       return FALSE;
     }
 
-  return self->version == NULL || coheriq_version_check (self->version, error);
+  return (versions->current == NULL || coheriq_version_check (versions->current, error)) &&
+         (versions->oldest == NULL ||
+          coheriq_version_check_oldest (versions->oldest, versions->current, error));
 }
 
 static void

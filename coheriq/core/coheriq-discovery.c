@@ -56,13 +56,13 @@ scan (const char *name, GError **error)
   if (coheriq_registry_has_domain (name))
     {
       domain = coheriq_load_domain (name, error);
-      return domain != NULL ? coheriq_catalog_new (name, domain->version, domain) : NULL;
+      return domain != NULL ? coheriq_catalog_new (name, &domain->versions, domain) : NULL;
     }
 
   description = coheriq_description_find (name, &cause);
   if (g_error_matches (cause, COHERIQ_ERROR, COHERIQ_ERROR_DOMAIN_NOT_FOUND) &&
       is_known_to_a_source (name))
-    return coheriq_catalog_new (name, COHERIQ_VERSION_UNKNOWN, NULL);
+    return coheriq_catalog_new (name, NULL, NULL);
 
   if (description == NULL)
     {
@@ -75,7 +75,7 @@ scan (const char *name, GError **error)
   if (description->python_module != NULL)
     coheriq_source_for_loader ("python3", NULL);
 
-  return coheriq_catalog_new (name, description->version, NULL);
+  return coheriq_catalog_new (name, &description->versions, NULL);
 }
 
 /**

@@ -103,7 +103,7 @@ coheriq_domain_builder_new (const char *name,
     return NULL;
 
   record->variable = prefix != NULL ? g_strconcat (prefix, "_ENGINE", NULL) : NULL;
-  record->version = g_strdup (version);
+  record->versions.current = g_strdup (version);
 
   self = g_object_new (COHERIQ_TYPE_DOMAIN_BUILDER, NULL);
   self->record = record;
@@ -119,6 +119,36 @@ check_still_building (CoheriqDomainBuilder *self, GError **error)
                  _ ("Domain “%s” is already materialized"), self->record->name);
 
   return !self->is_materialized;
+}
+
+/**
+ * coheriq_domain_builder_set_oldest_version:
+ * @self: a builder, which is not materialized
+ * @version: a version no later than the domain's own, such as `1.0`
+ * @error: return location for an error
+ *
+ * Makes the domain accept an engine that was written for any version from @version to its own.
+ * Without this call, it accepts only those written for its own.
+ *
+ * Returns: whether it succeeded
+ *
+ * Since: 1.1
+ */
+gboolean
+coheriq_domain_builder_set_oldest_version (CoheriqDomainBuilder *self,
+                                           const char *version,
+                                           GError **error)
+{
+  g_return_val_if_fail (COHERIQ_IS_DOMAIN_BUILDER (self), FALSE);
+  g_return_val_if_fail (version != NULL, FALSE);
+
+  if (!check_still_building (self, error) ||
+      !coheriq_version_check_oldest (version, self->record->versions.current, error))
+    return FALSE;
+
+  g_free (self->record->versions.oldest);
+  self->record->versions.oldest = g_strdup (version);
+  return TRUE;
 }
 
 static gboolean
@@ -267,6 +297,22 @@ add_details (CoheriqCandidate *candidate, const CoheriqSlotDetails *details)
   candidate->is_container = details->is_container;
 }
 
+static GQuark
+oldest_version_quark (void)
+{
+  return g_quark_from_static_string ("coheriq-oldest-version");
+}
+
+/* The type keeps the version until the domain is defined, which checks it. */
+void
+coheriq_domain_type_set_oldest_version (GType type, const char *version)
+{
+  g_return_if_fail (g_type_is_a (type, COHERIQ_TYPE_DOMAIN));
+  g_return_if_fail (version != NULL);
+
+  g_type_set_qdata (type, oldest_version_quark (), (gpointer) g_intern_string (version));
+}
+
 /* Builds and materializes a typed domain, from its type function. Each slot must be filled by the
  * class. If the domain is refused, every use of it reports why. */
 void
@@ -281,11 +327,16 @@ coheriq_define_domain_with_details (GType type,
   g_auto (CoheriqSetup) setup = FALSE;
   g_autoptr (CoheriqDomainBuilder) self = NULL;
   GError *error = NULL;
+  const char *oldest;
 
   g_return_if_fail (g_type_is_a (type, COHERIQ_TYPE_DOMAIN));
 
   if (coheriq_setup_begin (&setup, &error))
     self = coheriq_domain_builder_new (name, prefix, version, &error);
+
+  oldest = self != NULL ? g_type_get_qdata (type, oldest_version_quark ()) : NULL;
+  if (oldest != NULL)
+    coheriq_domain_builder_set_oldest_version (self, oldest, &error);
 
   for (gsize i = 0; self != NULL && i < n_slots && error == NULL; i++)
     if (add_slot (self, &slots[i], &error) && details != NULL)

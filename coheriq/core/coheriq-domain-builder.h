@@ -19,6 +19,11 @@ CoheriqDomainBuilder *coheriq_domain_builder_new (const char *name,
                                                   const char *version,
                                                   GError **error);
 
+COHERIQ_AVAILABLE_IN_1_1
+gboolean coheriq_domain_builder_set_oldest_version (CoheriqDomainBuilder *self,
+                                                    const char *version,
+                                                    GError **error);
+
 COHERIQ_AVAILABLE_IN_1_0
 gboolean coheriq_domain_builder_add_candidate (CoheriqDomainBuilder *self,
                                                const char *name,

@@ -77,7 +77,7 @@ coheriq_domain_get_domain_version (CoheriqDomain *self)
 
   g_return_val_if_fail (record != NULL, NULL);
 
-  return record->version;
+  return record->versions.current;
 }
 
 /**

@@ -82,6 +82,11 @@ void coheriq_define_domain_with_details (GType type,
                                          const CoheriqSlotDetails *details,
                                          gsize n_slots);
 
+/* The same as coheriq_domain_builder_set_oldest_version (), for a typed domain. Call it in the
+ * `type_code` of COHERIQ_DEFINE_DOMAIN_WITH_CODE (), or before coheriq_define_domain (). */
+COHERIQ_AVAILABLE_IN_1_1
+void coheriq_domain_type_set_oldest_version (GType type, const char *version);
+
 COHERIQ_AVAILABLE_IN_1_1
 GType coheriq_ensure_domain_type (GType (*get_type) (void));
 

@@ -138,7 +138,7 @@ check_still_building (CoheriqEngineBuilder *self, GError **error)
  *
  * Checks the domain's version.
  *
- * Returns: whether it is one of @versions
+ * Returns: whether it accepts an engine for one of @versions
  *
  * Since: 1.0
  */
@@ -150,7 +150,7 @@ coheriq_engine_builder_require_version (CoheriqEngineBuilder *self,
   g_return_val_if_fail (is_builder (self), FALSE);
   g_return_val_if_fail (versions != NULL, FALSE);
 
-  if (coheriq_version_match (self->record->domain->version, versions, error))
+  if (coheriq_versions_match (&self->record->domain->versions, versions, error))
     return TRUE;
 
   g_prefix_error (error, _ ("Engine “%s” does not suit domain “%s”: "), self->record->name,

@@ -31,7 +31,7 @@ coheriq_inventory_new (const char *domain, GError **error)
   self = g_new (CoheriqInventory, 1);
   *self = (CoheriqInventory){
     .domain = record->name,
-    .version = record->version,
+    .version = record->versions.current,
     .variable = record->variable,
     .has_description = description != NULL,
     .candidates = g_ptr_array_new (),

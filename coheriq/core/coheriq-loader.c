@@ -65,7 +65,7 @@ coheriq_search_get_catalog (CoheriqSearch *search)
 {
   if (search->catalog == NULL)
     search->catalog =
-        coheriq_catalog_new (search->domain->name, search->domain->version, search->domain);
+        coheriq_catalog_new (search->domain->name, &search->domain->versions, search->domain);
 
   return search->catalog;
 }

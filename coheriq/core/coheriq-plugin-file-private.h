@@ -4,15 +4,16 @@
 
 #include "coheriq-engine-info.h"
 #include "coheriq-key-file-private.h"
+#include "coheriq-versions-private.h"
 
-/* In place of the version of a domain that cannot be asked for it. Every plugin suits it. */
-#define COHERIQ_VERSION_UNKNOWN "?"
-
+/* @domain_versions is NULL for a domain that cannot be asked for them. Every plugin suits it. */
 CoheriqEngineInfo *coheriq_plugin_file_read (const char *path,
                                              const char *domain,
-                                             const char *domain_version);
+                                             const CoheriqVersions *domain_versions);
 
-void coheriq_plugin_files_scan (const char *domain, const char *domain_version, GPtrArray *infos);
+void coheriq_plugin_files_scan (const char *domain,
+                                const CoheriqVersions *domain_versions,
+                                GPtrArray *infos);
 
 GStrv coheriq_plugin_files_of_module (const char *folder, const char *module);
 

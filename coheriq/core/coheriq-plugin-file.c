@@ -158,7 +158,7 @@ read_code (CoheriqEngineInfo *info, GError **error)
 static gboolean
 read_plugin (CoheriqEngineInfo *info,
              const char *domain,
-             const char *domain_version,
+             const CoheriqVersions *domain_versions,
              GError **error)
 {
   g_autofree char *versions = NULL;
@@ -170,8 +170,8 @@ read_plugin (CoheriqEngineInfo *info,
       !coheriq_key_file_get_text (info->keys, GROUP, "X-Coheriq-Domain-Version", &versions, error))
     return FALSE;
 
-  if (versions != NULL && g_strcmp0 (domain_version, COHERIQ_VERSION_UNKNOWN) != 0 &&
-      !coheriq_version_match (domain_version, versions, error))
+  if (versions != NULL && domain_versions != NULL &&
+      !coheriq_versions_match (domain_versions, versions, error))
     return FALSE;
 
   if (info->is_hybrid)
@@ -194,7 +194,9 @@ read_plugin (CoheriqEngineInfo *info,
 
 /* Describes the plugin file at @path. What is wrong with it becomes the result's problem. */
 CoheriqEngineInfo *
-coheriq_plugin_file_read (const char *path, const char *domain, const char *domain_version)
+coheriq_plugin_file_read (const char *path,
+                          const char *domain,
+                          const CoheriqVersions *domain_versions)
 {
   g_autofree char *stem = g_path_get_basename (path);
   g_autoptr (GError) cause = NULL;
@@ -205,7 +207,7 @@ coheriq_plugin_file_read (const char *path, const char *domain, const char *doma
     stem[strlen (stem) - strlen (SUFFIX)] = '\0';
 
   info = coheriq_engine_info_new (stem, NULL, path, NULL);
-  if (read_plugin (info, domain, domain_version, &cause))
+  if (read_plugin (info, domain, domain_versions, &cause))
     return info;
 
   message = g_utf8_make_valid (cause->message, -1);
@@ -217,7 +219,7 @@ coheriq_plugin_file_read (const char *path, const char *domain, const char *doma
 static void
 scan_folder (const char *folder,
              const char *domain,
-             const char *domain_version,
+             const CoheriqVersions *domain_versions,
              GPtrArray *infos,
              GPtrArray *subfolders)
 {
@@ -230,7 +232,7 @@ scan_folder (const char *folder,
       if (subfolders != NULL && g_file_test (path, G_FILE_TEST_IS_DIR))
         g_ptr_array_add (subfolders, g_steal_pointer (&path));
       else if (g_str_has_suffix (path, SUFFIX))
-        g_ptr_array_add (infos, coheriq_plugin_file_read (path, domain, domain_version));
+        g_ptr_array_add (infos, coheriq_plugin_file_read (path, domain, domain_versions));
     }
 }
 
@@ -294,13 +296,13 @@ coheriq_plugin_file_is_for (const char *path, const char *domain)
 }
 
 static void
-scan_hosted_files (const char *domain, const char *domain_version, GPtrArray *infos)
+scan_hosted_files (const char *domain, const CoheriqVersions *domain_versions, GPtrArray *infos)
 {
   g_auto (GStrv) paths = coheriq_search_path_get_hosted_files ();
 
   for (gsize i = 0; paths[i] != NULL; i++)
     if (coheriq_plugin_file_is_for (paths[i], domain))
-      g_ptr_array_add (infos, coheriq_plugin_file_read (paths[i], domain, domain_version));
+      g_ptr_array_add (infos, coheriq_plugin_file_read (paths[i], domain, domain_versions));
 }
 
 /* A host may search the same folders as we do. Of two entries for one file, of which one is among
@@ -320,20 +322,25 @@ drop_repeated_files (GPtrArray *infos, guint start, guint end)
 
 /* As with libpeas, a plugin may have a folder of its own. */
 static void
-scan_root (const char *root, const char *domain, const char *domain_version, GPtrArray *infos)
+scan_root (const char *root,
+           const char *domain,
+           const CoheriqVersions *domain_versions,
+           GPtrArray *infos)
 {
   g_autofree char *file_name = coheriq_name_to_file_name (domain);
   g_autofree char *folder = g_build_filename (root, file_name, NULL);
   g_autoptr (GPtrArray) subfolders = g_ptr_array_new_with_free_func (g_free);
 
-  scan_folder (folder, domain, domain_version, infos, subfolders);
+  scan_folder (folder, domain, domain_versions, infos, subfolders);
   for (guint i = 0; i < subfolders->len; i++)
-    scan_folder (subfolders->pdata[i], domain, domain_version, infos, NULL);
+    scan_folder (subfolders->pdata[i], domain, domain_versions, infos, NULL);
 }
 
 /* Fills @infos, which is empty, with every plugin file of @domain, in order of precedence. */
 void
-coheriq_plugin_files_scan (const char *domain, const char *domain_version, GPtrArray *infos)
+coheriq_plugin_files_scan (const char *domain,
+                           const CoheriqVersions *domain_versions,
+                           GPtrArray *infos)
 {
   guint n_before_hosted;
   g_auto (GStrv) roots = coheriq_get_search_path (&n_before_hosted);
@@ -341,14 +348,14 @@ coheriq_plugin_files_scan (const char *domain, const char *domain_version, GPtrA
   guint hosted_end;
 
   for (guint i = 0; i < n_before_hosted; i++)
-    scan_root (roots[i], domain, domain_version, infos);
+    scan_root (roots[i], domain, domain_versions, infos);
 
   hosted_start = infos->len;
-  scan_hosted_files (domain, domain_version, infos);
+  scan_hosted_files (domain, domain_versions, infos);
   hosted_end = infos->len;
 
   for (guint i = n_before_hosted; roots[i] != NULL; i++)
-    scan_root (roots[i], domain, domain_version, infos);
+    scan_root (roots[i], domain, domain_versions, infos);
 
   drop_repeated_files (infos, hosted_start, hosted_end);
 }

@@ -130,7 +130,7 @@ describe_file (const char *path)
     }
 
   /* The application may define the domain later. */
-  return coheriq_plugin_file_read (path, domain != NULL ? domain : "", COHERIQ_VERSION_UNKNOWN);
+  return coheriq_plugin_file_read (path, domain != NULL ? domain : "", NULL);
 }
 
 static GObject *

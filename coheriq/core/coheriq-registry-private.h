@@ -4,6 +4,7 @@
 
 #include "coheriq-engine-builder.h"
 #include "coheriq-lock-private.h"
+#include "coheriq-versions-private.h"
 
 /* The process's domains and engines.
  *
@@ -34,7 +35,7 @@ typedef struct
 {
   char *name;
   char *variable;
-  char *version;
+  CoheriqVersions versions;
   GType type;
   GPtrArray *candidates;
   GHashTable *candidates_by_name;

@@ -99,7 +99,7 @@ coheriq_registry_release_domain (CoheriqDomainRecord *domain)
   g_ptr_array_unref (domain->candidates);
   g_free (domain->name);
   g_free (domain->variable);
-  g_free (domain->version);
+  coheriq_versions_clear (&domain->versions);
   g_free (domain);
 }
 

@@ -75,9 +75,49 @@ coheriq_version_check (const char *version, GError **error)
   return FALSE;
 }
 
-/* Tells whether @list, such as "1.2;1.4-1.6", is well formed, and whether it holds @version. */
+/* Gives the number that orders a checked @version. No version comes after them all. */
+static guint64
+get_order (const char *version)
+{
+  guint64 number = G_MAXUINT64;
+
+  if (version != NULL)
+    read_minor_version (&version, &number);
+
+  return number;
+}
+
+/* Checks that a domain at the @current version, which may be NULL, can have this @oldest one. */
+gboolean
+coheriq_version_check_oldest (const char *oldest, const char *current, GError **error)
+{
+  if (!coheriq_version_check (oldest, error))
+    return FALSE;
+
+  if (current == NULL)
+    g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_DOMAIN,
+                 _ ("A domain with the oldest version %s needs a version too"), oldest);
+  else if (get_order (oldest) > get_order (current))
+    g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_DOMAIN,
+                 _ ("The oldest version, %s, is later than the domain’s version, %s"), oldest,
+                 current);
+  else
+    return TRUE;
+
+  return FALSE;
+}
+
+void
+coheriq_versions_clear (CoheriqVersions *self)
+{
+  g_clear_pointer (&self->current, g_free);
+  g_clear_pointer (&self->oldest, g_free);
+}
+
+/* Tells whether @list, such as "1.2;1.4-1.6", is well formed, and whether it holds a version from
+ * @oldest to @current. */
 static gboolean
-search_list (const char *list, guint64 version, gboolean *found)
+search_list (const char *list, guint64 oldest, guint64 current, gboolean *found)
 {
   do
     {
@@ -95,7 +135,7 @@ search_list (const char *list, guint64 version, gboolean *found)
             return FALSE;
         }
 
-      *found |= low <= version && version <= high;
+      *found |= low <= current && oldest <= high;
 
       if (*list != '\0' && *list != ';' && *list != ',')
         return FALSE;
@@ -106,29 +146,29 @@ search_list (const char *list, guint64 version, gboolean *found)
   return TRUE;
 }
 
-/* Checks that an engine written for the @supported versions suits its domain's @version, which is
- * NULL if the domain has none. */
+/* Checks that an engine written for the @supported versions suits its domain. */
 gboolean
-coheriq_version_match (const char *version, const char *supported, GError **error)
+coheriq_versions_match (const CoheriqVersions *self, const char *supported, GError **error)
 {
   g_autofree char *shown = coheriq_name_for_display (supported);
-  const char *rest = version;
-  guint64 number = G_MAXUINT64;
+  const char *oldest = self->oldest != NULL ? self->oldest : self->current;
   gboolean found = FALSE;
 
-  if (version != NULL)
-    read_minor_version (&rest, &number);
-
-  if (!search_list (supported, number, &found))
+  if (!search_list (supported, get_order (oldest), get_order (self->current), &found))
     g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_VERSION,
                  _ ("“%s” is not a list of versions such as 1.2;1.4-1.6"), shown);
-  else if (version == NULL)
+  else if (self->current == NULL)
     g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_VERSION,
                  _ ("It was written for version %s of its domain, which states no version"), shown);
+  else if (!found && self->oldest != NULL)
+    g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_VERSION,
+                 _ ("It was written for version %s of its domain, which is at version %s and "
+                    "accepts engines from version %s on"),
+                 shown, self->current, self->oldest);
   else if (!found)
     g_set_error (error, COHERIQ_ERROR, COHERIQ_ERROR_VERSION,
                  _ ("It was written for version %s of its domain, which is at version %s"), shown,
-                 version);
+                 self->current);
   else
     return TRUE;
 

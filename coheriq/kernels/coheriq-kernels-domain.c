@@ -33,6 +33,7 @@ define_domain (GType type)
   for (gsize i = 0; i < G_N_ELEMENTS (slots); i++)
     slots[i].name = coheriq_kernels_get_candidate_name (slots[i].class_offset);
 
+  coheriq_domain_type_set_oldest_version (type, COHERIQ_KERNELS_OLDEST_VERSION);
   coheriq_define_domain_with_details (type, "kernels", "COHERIQ_KERNELS",
                                       COHERIQ_KERNELS_DOMAIN_VERSION, slots,
                                       coheriq_kernels_slot_details, G_N_ELEMENTS (slots));

@@ -191,6 +191,36 @@ test_versions (void)
                   "“new” is not a version*");
 }
 
+static void
+test_oldest_version (void)
+{
+  static const char *const good[] = { "1.8", "1.9", "1.10", "1.0-1.8", "1.10-2.0", "0.1;1.9" };
+  static const char *const other[] = { "1.7", "1.11", "1", "1.0-1.7;1.11-2.0" };
+  g_autoptr (CoheriqDomainBuilder) domain = coheriq_domain_builder_new ("aged", NULL, "1.10", NULL);
+  g_autoptr (CoheriqDomainBuilder) ageless =
+      coheriq_domain_builder_new ("ageless", NULL, NULL, NULL);
+  g_autoptr (CoheriqEngineBuilder) engine = NULL;
+  g_autoptr (GError) error = NULL;
+
+  assert_refused (coheriq_domain_builder_set_oldest_version (ageless, "1.0", &error), DOMAIN,
+                  "*needs a version too");
+  assert_refused (coheriq_domain_builder_set_oldest_version (domain, "old", &error), DOMAIN,
+                  "“old” is not a version*");
+  assert_refused (coheriq_domain_builder_set_oldest_version (domain, "1.11", &error), DOMAIN,
+                  "*1.11, is later than*1.10");
+  assert_works (coheriq_domain_builder_set_oldest_version (domain, "1.8.2", &error));
+  assert_works (coheriq_domain_builder_materialize (domain, &error));
+  assert_refused (coheriq_domain_builder_set_oldest_version (domain, "1.0", &error), DOMAIN,
+                  "*already materialized");
+
+  engine = start_engine ("aged", "e", "", "");
+  for (gsize i = 0; i < G_N_ELEMENTS (good); i++)
+    assert_works (coheriq_engine_builder_require_version (engine, good[i], &error));
+  for (gsize i = 0; i < G_N_ELEMENTS (other); i++)
+    assert_refused (coheriq_engine_builder_require_version (engine, other[i], &error), VERSION,
+                    "*is at version 1.10 and accepts engines from version 1.8.2 on");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -205,6 +235,7 @@ main (int argc, char **argv)
   g_test_add_func ("/definition/engine-materializes-once", test_engine_materializes_once);
   g_test_add_func ("/definition/unknown-domain", test_unknown_domain);
   g_test_add_func ("/definition/versions", test_versions);
+  g_test_add_func ("/definition/oldest-version", test_oldest_version);
 
   return g_test_run ();
 }

@@ -211,6 +211,18 @@ def test_bad_bases(library, name):
             layer(library, f"bad{number}", bases)
 
 
+def test_a_domain_accepts_engines_from_its_oldest_version():
+    with pytest.raises(coheriq.CoheriqDomainError, match="later than"):
+        coheriq.AccelerationDomain("wave", version="1.4", oldest_version="1.5")
+    coheriq.AccelerationDomain("wave", version="1.4", oldest_version="1.2").materialize()
+
+    for version in ("1.2", "1.4"):
+        AccelerationEngine("wave", f"for-{version}", domain_version=version)
+    for version in ("1.1", "1.5"):
+        with pytest.raises(coheriq.CoheriqEngineError, match=r"from version 1\.2 on"):
+            AccelerationEngine("wave", "refused", domain_version=version)
+
+
 def test_a_refused_version_leaves_the_name_free(library):
     with pytest.raises(coheriq.CoheriqEngineError, match=r"1\.2") as kept:
         AccelerationEngine(library, "e", domain_version="1.3")

@@ -87,13 +87,20 @@ class AccelerationDomain:
         name: unique in the process.
         env_prefix: if given, first use reads the engine's name from `<env_prefix>_ENGINE`.
         version: such as "1.2", for engines to state what they were written for.
+        oldest_version: the earliest version whose engines still work. By default, `version`.
     """
 
     def __init__(
-        self, name: str, env_prefix: str | None = None, *, version: str | None = None
+        self,
+        name: str,
+        env_prefix: str | None = None,
+        *,
+        version: str | None = None,
+        oldest_version: str | None = None,
     ) -> None:
         self._name = check_text(name, "name", CoheriqDomainError)
-        for argument, value in (("env_prefix", env_prefix), ("version", version)):
+        texts = {"env_prefix": env_prefix, "version": version, "oldest_version": oldest_version}
+        for argument, value in texts.items():
             if value is not None:
                 check_text(value, argument, CoheriqDomainError)
 
@@ -102,7 +109,9 @@ class AccelerationDomain:
 
         origin = Origin()
         if name not in domains or not origin.reruns(domains[name].origin):
-            domains[name] = DomainState(native.DomainBuilder(name, env_prefix, version))
+            domains[name] = DomainState(
+                native.DomainBuilder(name, env_prefix, version, oldest_version)
+            )
         self._state = domains[name]
         self._state.origin = origin
 

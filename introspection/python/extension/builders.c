@@ -60,13 +60,17 @@ static PyObject *
 domain_builder_new (PyTypeObject *type, PyObject *args, PyObject *keywords)
 {
   g_autoptr (GError) error = NULL;
-  const char *name, *prefix, *version;
+  const char *name, *prefix, *version, *oldest;
   CoheriqDomainBuilder *builder;
 
-  if (!PyArg_ParseTuple (args, "szz", &name, &prefix, &version))
+  if (!PyArg_ParseTuple (args, "szzz", &name, &prefix, &version, &oldest))
     return NULL;
 
   UNLOCKED (builder = coheriq_domain_builder_new (name, prefix, version, &error));
+  if (builder != NULL && oldest != NULL &&
+      !coheriq_domain_builder_set_oldest_version (builder, oldest, &error))
+    UNLOCKED (g_clear_object (&builder));
+
   return take_builder (type, builder, error);
 }
 

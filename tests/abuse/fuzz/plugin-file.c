@@ -7,8 +7,8 @@
 int
 LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
 {
-  g_autoptr (CoheriqEngineInfo) info =
-      coheriq_plugin_file_read (fuzz_file (data, size), "toy", "2.3");
+  g_autoptr (CoheriqEngineInfo) info = coheriq_plugin_file_read (
+      fuzz_file (data, size), "toy", &(CoheriqVersions){ (char *) "2.3" });
 
   g_assert_true (*info->name != '\0' && g_utf8_validate (info->name, -1, NULL));
 

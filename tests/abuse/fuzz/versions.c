@@ -17,7 +17,7 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
     return 0;
 
   accepted = coheriq_version_check (lines[0], &error) &&
-             coheriq_version_match (lines[0], lines[1], &error);
+             coheriq_versions_match (&(CoheriqVersions){ lines[0] }, lines[1], &error);
   g_assert_true (accepted ? error == NULL : g_utf8_validate (error->message, -1, NULL));
 
   /* A list still holds a version when it grows. */
@@ -25,7 +25,7 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
     {
       g_autofree char *longer = g_strconcat ("0.1;", lines[1], NULL);
 
-      g_assert_true (coheriq_version_match (lines[0], longer, NULL));
+      g_assert_true (coheriq_versions_match (&(CoheriqVersions){ lines[0] }, longer, NULL));
     }
 
   return 0;
