@@ -9,6 +9,8 @@ CoheriqWorkloadsFunc coheriq_get_workloads_func (const char *domain, gpointer *u
 
 gboolean coheriq_check_has_workloads (const char *domain, GError **error);
 
+const CoheriqRecordingHook *coheriq_get_recording_hook (const char *domain);
+
 char *coheriq_find_domain_library (const CoheriqInventory *inventory);
 
 GPtrArray *coheriq_make_workloads (const char *domain);

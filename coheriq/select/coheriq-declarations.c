@@ -18,6 +18,7 @@ typedef struct
   CoheriqWorkloadsFunc func;
   gpointer user_data;
   GDestroyNotify destroy;
+  const CoheriqRecordingHook *hook;
   GStrv helper;
   GHashTable *excluded;
 } Declarations;
@@ -115,16 +116,41 @@ coheriq_check_has_workloads (const char *domain, GError **error)
   return FALSE;
 }
 
-/* Returns the shared library that holds a typed domain's workloads, if one does. */
+void
+coheriq_set_recording_hook (const char *domain, const CoheriqRecordingHook *hook)
+{
+  g_return_if_fail (domain != NULL);
+  g_return_if_fail (hook != NULL && hook->get_size != NULL && hook->store != NULL &&
+                    hook->replay != NULL);
+
+  lock_declarations (domain)->hook = hook;
+  G_UNLOCK (declarations);
+}
+
+/* Returns NULL for a domain that has none. */
+const CoheriqRecordingHook *
+coheriq_get_recording_hook (const char *domain)
+{
+  const CoheriqRecordingHook *hook = lock_declarations (domain)->hook;
+
+  G_UNLOCK (declarations);
+
+  return hook;
+}
+
+/* Returns the shared library that holds a typed domain's workloads or its recording hook, if any.
+ */
 char *
 coheriq_find_domain_library (const CoheriqInventory *inventory)
 {
   CoheriqWorkloadsFunc func = coheriq_get_workloads_func (inventory->domain, NULL);
+  const CoheriqRecordingHook *hook = coheriq_get_recording_hook (inventory->domain);
+  gpointer code = func != NULL || hook == NULL ? (gpointer) func : (gpointer) hook->replay;
   struct link_map *map = NULL;
   Dl_info info;
 
-  if (func == NULL || inventory->type == G_TYPE_INVALID ||
-      dladdr1 (func, &info, (void **) &map, RTLD_DL_LINKMAP) == 0 || map->l_name[0] == '\0')
+  if (code == NULL || inventory->type == G_TYPE_INVALID ||
+      dladdr1 (code, &info, (void **) &map, RTLD_DL_LINKMAP) == 0 || map->l_name[0] == '\0')
     return NULL;
 
   return realpath (map->l_name, NULL);

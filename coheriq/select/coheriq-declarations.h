@@ -33,4 +33,39 @@ void coheriq_exclude_from_auto (const char *domain, const char *engine);
 COHERIQ_AVAILABLE_IN_1_0
 void coheriq_watch_file (const char *path);
 
+#ifndef __GI_SCANNER__
+
+/* How a typed domain's calls are recorded and replayed; docs/recording.md has an example.
+ *
+ * @arguments holds the address of each argument of the candidate, in order. The first two functions
+ * run in the recorded program before the call, on its thread. They must change nothing. */
+typedef struct
+{
+  /* Tells quickly about how many bytes of data the call works on. It runs for every call. */
+  guint64 (*get_size) (const char *domain, const char *candidate, const gconstpointer *arguments);
+
+  /* Writes all that `replay` needs. If it fails, the call is unchecked, with that reason. */
+  gboolean (*store) (const char *domain,
+                     const char *candidate,
+                     const gconstpointer *arguments,
+                     GOutputStream *stream,
+                     GError **error);
+
+  /* Returns a new workload that makes the call again, whatever size it is prepared for. Its name
+   * should show the arguments. It runs in a helper process, perhaps of a later release. */
+  CoheriqWorkload *(*replay) (const char *domain,
+                              const char *candidate,
+                              GBytes *stored,
+                              GError **error);
+
+  /*< private >*/
+  gpointer padding[5];
+} CoheriqRecordingHook;
+
+/* Call it where the domain is defined. @hook must last as long as the process. */
+COHERIQ_AVAILABLE_IN_1_1
+void coheriq_set_recording_hook (const char *domain, const CoheriqRecordingHook *hook);
+
+#endif
+
 G_END_DECLS
