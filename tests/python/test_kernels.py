@@ -184,7 +184,7 @@ X = numpy.ones(4)
         (TypeError, lambda: kernels.rfft(X * 1j)),
         (TypeError, lambda: kernels.ball_hits(10.0)),
         (TypeError, lambda: kernels.Array(3, int)),
-        (ValueError, lambda: kernels.abs2(numpy.ones((2, 2, 2)))),
+        (ValueError, lambda: kernels.abs2(numpy.ones((1,) * 9))),
         (ValueError, lambda: kernels.multiply(X, X[1:])),
         (ValueError, lambda: kernels.dot(numpy.eye(2), numpy.eye(2))),
         (ValueError, lambda: kernels.gemm(X, X)),

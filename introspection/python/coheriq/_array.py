@@ -18,12 +18,34 @@ from ._core import _
 from ._excerpt import OUT_METHODS, WRITING_ATTRIBUTES, Excerpt
 from ._protocols import WriteThrough, accepting_out
 from ._remote import Remote, dummy_of
-from ._rows import DTYPES, Rows, is_split, local_part, split_index
+from ._rows import DTYPES, MAX_RANK, Rows, is_split, local_part, split_index
 from ._sharing import marked, shared
+
+Shape = SupportsIndex | Sequence[SupportsIndex]
+
+# DLPack's number for host memory, and the number of the device.
+_DLPACK_HOST = (1, 0)
+
+
+def lengths_of(shape: Shape) -> tuple[int, ...]:
+    lengths = tuple(map(operator.index, shape if isinstance(shape, Sequence) else (shape,)))
+    if len(lengths) > MAX_RANK or not all(0 <= n <= sys.maxsize for n in lengths):
+        raise ValueError(_("{} is not a shape of at most {} dimensions").format(shape, MAX_RANK))
+    return lengths
+
+
+def code_of(dtype: DTypeLike) -> int:
+    if numpy.dtype(dtype) not in DTYPES:
+        raise TypeError(
+            _("An Array holds float32, float64, complex64 or complex128, not {}").format(
+                numpy.dtype(dtype)
+            )
+        )
+    return DTYPES.index(numpy.dtype(dtype))
 
 
 class Array(_kernels.Storage, WriteThrough, NDArrayOperatorsMixin):
-    """An array of one or two dimensions, wherever the active engine keeps it.
+    """An array of up to eight dimensions, wherever the active engine keeps it.
 
     `Array(shape, dtype)` makes one whose elements are undefined. `numpy.asarray` gives a view of
     an array in this process's memory, and a copy of any other. Indexing, operators and the
@@ -33,21 +55,9 @@ class Array(_kernels.Storage, WriteThrough, NDArrayOperatorsMixin):
     __slots__ = ()
     __module__ = "coheriq.kernels"
 
-    def __new__(
-        cls, shape: SupportsIndex | Sequence[SupportsIndex], dtype: DTypeLike = "float64"
-    ) -> "Array":
-        lengths = [operator.index(n) for n in (shape if isinstance(shape, Sequence) else (shape,))]
-        if len(lengths) not in (1, 2) or not all(0 <= n <= sys.maxsize for n in lengths):
-            raise ValueError(_("{} is not a shape of one or two dimensions").format(shape))
-        if numpy.dtype(dtype) not in DTYPES:
-            raise TypeError(
-                _("An Array holds float32, float64, complex64 or complex128, not {}").format(
-                    numpy.dtype(dtype)
-                )
-            )
-
-        code = DTYPES.index(numpy.dtype(dtype))
-        return _kernels.allocate(code, len(lengths), lengths[0], math.prod(lengths[1:]))
+    def __new__(cls, shape: Shape, dtype: DTypeLike = "float64") -> "Array":
+        lengths = lengths_of(shape)
+        return _kernels.allocate(code_of(dtype), lengths)
 
     @property
     def dtype(self) -> numpy.dtype[Any]:
@@ -65,7 +75,9 @@ class Array(_kernels.Storage, WriteThrough, NDArrayOperatorsMixin):
         return math.prod(self.shape)
 
     def __len__(self) -> int:
-        return self.shape[0]
+        if not self.shape:
+            raise TypeError(_("An Array with no dimensions has no length"))
+        return self._n_rows
 
     def __repr__(self) -> str:
         # Reading the elements might wait for a device, or for other processes.
@@ -88,16 +100,27 @@ class Array(_kernels.Storage, WriteThrough, NDArrayOperatorsMixin):
                 ).format(self.location)
             )
 
-        rows = Rows(self, range(len(self)))
+        rows = Rows(self, range(self._n_rows))
         rows.read(rows.numbers)
-        return numpy.asarray(rows.data, dtype)
+        return numpy.asarray(rows.data if self.shape else rows.data.reshape(()), dtype)
+
+    def __dlpack__(self, *, copy: bool | None = None, **options: Any) -> Any:
+        """Exports the array's own memory if that is the host's, and otherwise a copy."""
+        try:
+            elements = self.__array__(copy=copy)
+        except ValueError as error:
+            raise BufferError(*error.args) from None
+        return elements.__dlpack__(**options)
+
+    def __dlpack_device__(self) -> tuple[int, int]:
+        return _DLPACK_HOST
 
     def _updating(self) -> contextlib.AbstractContextManager[NDArray[Any]]:
         if self._is_plain:
             return contextlib.nullcontext(self.__array__())
 
-        rows = Rows(self, range(len(self)))
-        return rows.updating(rows.data)
+        rows = Rows(self, range(self._n_rows))
+        return rows.updating(rows.data.reshape(self.shape))
 
     def __getitem__(self, index: Any) -> Any:
         # A shuffle swaps rows by indexing, which takes copies: views would duplicate them.
@@ -151,7 +174,7 @@ class Array(_kernels.Storage, WriteThrough, NDArrayOperatorsMixin):
         """Sets every element to a number."""
         element = numpy.empty((), self.dtype)
         element.fill(value)
-        self[:] = element[()]
+        self[...] = element[()]
 
     def resize(self, *args: object, **options: object) -> NoReturn:
         """Refuses, since an engine may have laid the array out for its shape."""
@@ -206,4 +229,4 @@ class Array(_kernels.Storage, WriteThrough, NDArrayOperatorsMixin):
         return Array, (self.shape, self.dtype), (numpy.array(self),)
 
     def __setstate__(self, state: tuple[NDArray[Any]]) -> None:
-        self[:] = state[0]
+        self[...] = state[0]

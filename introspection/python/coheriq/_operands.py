@@ -4,7 +4,7 @@
 import numbers
 import operator
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 import numpy
@@ -16,7 +16,7 @@ from ._core import _
 from ._errors import from_gerror
 from ._excerpt import Excerpt
 from ._remote import Remote
-from ._rows import COMPLEX, DOUBLE, DTYPES, is_split
+from ._rows import COMPLEX, DOUBLE, DTYPES, MAX_RANK, is_split
 
 _SAMPLES = 256
 _LARGE_PRIME = 2_654_435_761
@@ -44,8 +44,8 @@ def _translate(domain: str, code: int, message: str) -> BaseException:
     return from_gerror(domain, code, message)
 
 
-_kernels.configure(Array, _translate)
-_kernels.configure_direct(numpy.ndarray, _OverlapError)
+_kernels.configure(Array, numpy.ndarray, _translate)
+_kernels.configure_direct(_OverlapError)
 
 
 def _code_for(dtype: numpy.dtype[Any]) -> int:
@@ -68,6 +68,17 @@ def _refuse_masked(x: object) -> None:
         raise TypeError(_("Kernels would ignore a masked array’s mask; use its method filled()"))
 
 
+def _is_dlpack_only(x: object) -> bool:
+    """`__array__` comes first: it shares host memory too, and can copy from a device."""
+    return hasattr(x, "__dlpack__") and not hasattr(x, "__array__")
+
+
+def to_numpy(x: Any) -> NDArray[Any]:
+    """Returns anything but an engine's array as NumPy's, which shares its memory if it can."""
+    _refuse_masked(x)
+    return numpy.from_dlpack(x) if _is_dlpack_only(x) else numpy.asarray(x)
+
+
 def _borrow_as(values: Any, code: int) -> Array:
     array = _kernels.borrow(values) if values.dtype == DTYPES[code] else None
     if array is None:
@@ -86,14 +97,15 @@ def operand(x: Any, flatten: bool = False) -> Array:
     if is_gobject(x):
         return _kernels.wrap(x.__gpointer__)
 
-    _refuse_masked(x)
-    values = numpy.asarray(x)
+    values = to_numpy(x)
     code = _code_for(values.dtype)
     if flatten:
         values = values.reshape(-1)
-    if values.ndim not in (1, 2):
+    if values.ndim > MAX_RANK:
         raise ValueError(
-            _("Kernels take arrays of one or two dimensions, not of shape {}").format(values.shape)
+            _("Kernels take arrays of at most {} dimensions, not of shape {}").format(
+                MAX_RANK, values.shape
+            )
         )
     return _borrow_as(values, code)
 
@@ -123,12 +135,17 @@ def place(given: Array) -> Array:
             )
 
     rows = array.local_rows
-    array._write(rows.start, given[rows])
+    array._write(rows.start, given[rows if given.shape else ...])
     return array
 
 
 def cast(array: Array, code: int) -> Array:
-    return array if array._code == code else _borrow_as(numpy.asarray(array), code)
+    """Converts an array where it lies. The type must be complex if the array's is."""
+    if array._code == code:
+        return array
+    if array._is_plain:
+        return _borrow_as(numpy.asarray(array), code)
+    return _kernels.copy(array, code, None)
 
 
 def promote(*values: Any) -> list[Array]:
@@ -161,12 +178,22 @@ def integer(value: Any, name: str, first: int, last: int) -> int:
     return number
 
 
+def choice(value: Any, name: str, numbers: Mapping[str, int]) -> int:
+    if not isinstance(value, str) or value not in numbers:
+        raise ValueError(
+            _("“{}” must be one of {}, not {!r}").format(name, ", ".join(numbers), value)
+        )
+    return numbers[value]
+
+
 def output(out: Any, name: str) -> Array | None:
     """Returns the array through which a kernel can write `out`, or None if it needs a copy."""
     if isinstance(out, Array) or is_gobject(out):
         return operand(out)
     if isinstance(out, Remote):
         out._refuse()
+    if _is_dlpack_only(out):
+        out = to_numpy(out)
     if not isinstance(out, numpy.ndarray):
         raise TypeError(
             _("“{}” must be a NumPy array or an Array, not {}").format(name, type(out).__name__)
@@ -182,17 +209,28 @@ def output(out: Any, name: str) -> Array | None:
     return _kernels.borrow(out)
 
 
-def store(result: Any, out: Any) -> None:
-    """Copies a result to an output that `output` has accepted."""
+def check_output(out: Any, shape: tuple[int, ...], dtype: numpy.dtype[Any]) -> Any:
+    """Checks an output that `output` has accepted, and returns it as an Array or as NumPy's."""
+    if _is_dlpack_only(out):
+        out = to_numpy(out)
     target = out if isinstance(out, numpy.ndarray) else operand(out)
     problem = _("The output must have the shape {} and hold {}, not {} and {}").format(
-        result.shape, result.dtype, target.shape, target.dtype
+        shape, dtype, target.shape, target.dtype
     )
-    if target.shape != result.shape:
+    if target.shape != shape:
         raise ValueError(problem)
-    if target.dtype.newbyteorder("=") != result.dtype:
+    if target.dtype.newbyteorder("=") != dtype:
         raise TypeError(problem)
-    target[...] = numpy.asarray(result)
+    return target
+
+
+def store(result: Any, out: Any) -> None:
+    """Copies a result to an output that `output` has accepted."""
+    target = check_output(out, result.shape, result.dtype)
+    if isinstance(result, Array) and isinstance(target, Array) and not target._is_plain:
+        _kernels.copy(result, result._code, target)
+    else:
+        target[...] = numpy.asarray(result)
 
 
 def run(kernel: Callable[..., Array], out: Out | None, *args: object) -> Array | Out:

@@ -17,10 +17,12 @@ DTYPES: tuple[numpy.dtype[Any], ...] = tuple(
 DOUBLE = 1
 COMPLEX = 2
 
+MAX_RANK = 8
+
 
 def is_split(array: Storage) -> bool:
     """Tells whether other processes hold some of the rows."""
-    return array.local_rows != slice(0, array.shape[0])
+    return array.local_rows != slice(0, array._n_rows)
 
 
 def local_part(array: Storage, numbers: range) -> range:
@@ -31,7 +33,11 @@ def local_part(array: Storage, numbers: range) -> range:
 
 def split_index(array: Storage, index: Any) -> tuple[range, Any]:
     """Returns consecutive rows that cover an index, and the index within those rows."""
-    everything = range(array.shape[0])
+    everything = range(array._n_rows)
+    # An array of rank 0 is stored as one row.
+    if not array.shape:
+        return everything, (0, *index) if isinstance(index, tuple) else (0, index)
+
     first, *rest = index if isinstance(index, tuple) and index else (index,)
     if isinstance(first, slice) and everything[first].step == 1:
         return everything[first], (slice(None), *rest)

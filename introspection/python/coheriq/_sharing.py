@@ -30,7 +30,7 @@ def marked(value: Any, rows: Rows) -> Any:
     """Returns an element of a split array as a NumPy scalar that knows its origin."""
     if isinstance(value, numpy.generic) and len(rows.numbers) == 1 and is_split(rows.array):
         value = _MARKED[value.dtype](value)
-        value._origin = rows.array.shape[0], rows.numbers
+        value._origin = rows.array._n_rows, rows.numbers
     return value
 
 
@@ -43,7 +43,7 @@ def _origin(value: Any) -> Origin | None:
 
     is_view = owner_of(plain) is rows.data and plain.size > 0 and plain.dtype in DTYPES
     if is_view and (isinstance(value, Remote) or _has_one_holder(rows)):
-        return rows.array.shape[0], rows.numbers
+        return rows.array._n_rows, rows.numbers
     return None
 
 
@@ -51,7 +51,7 @@ def shared(value: Any, array: _kernels.Storage, numbers: range) -> Any:
     """Returns a value for some rows of an array. It is collective if the value has to travel."""
     length, source = _origin(value) or (None, range(0))
     # Arrays of one length are split alike.
-    if length != array.shape[0] or not numbers:
+    if length != array._n_rows or not numbers:
         return value
 
     # Reading both ends tells the other ranks too whether one rank holds them all.
@@ -61,7 +61,7 @@ def shared(value: Any, array: _kernels.Storage, numbers: range) -> Any:
 
     plain = numpy.asarray(dummy_of(value))
     width = -(-plain.size // len(source))
-    carrier = Rows(_kernels.allocate(DTYPES.index(plain.dtype), 2, array.shape[0], width), span)
+    carrier = Rows(_kernels.allocate(DTYPES.index(plain.dtype), (array._n_rows, width)), span)
     cargo = carrier.data[source.start - span.start :].reshape(-1)[: plain.size]
     cargo[:] = plain.reshape(-1)
     carrier.write(source)

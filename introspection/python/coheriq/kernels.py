@@ -15,15 +15,17 @@ import sys
 from typing import Any, SupportsFloat, SupportsIndex
 
 import numpy
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, DTypeLike
 
 from . import _kernels, _kernels_hooks
-from ._array import Array
+from ._array import Array, Shape, code_of, lengths_of
 from ._core import _
 from ._kernels import direct
 from ._operands import (
     Out,
     cast,
+    check_output,
+    choice,
     integer,
     is_gobject,
     operand,
@@ -35,7 +37,7 @@ from ._operands import (
     store,
     update,
 )
-from ._rows import COMPLEX, DOUBLE
+from ._rows import COMPLEX, DOUBLE, DTYPES
 
 __all__ = [
     "Array",
@@ -44,12 +46,14 @@ __all__ = [
     "axpb",
     "axpy",
     "ball_hits",
+    "copy",
     "cumsum",
     "dot",
     "fft",
     "gemm",
     "gemv",
     "ifft",
+    "irfft",
     "is_root",
     "laplacian",
     "log",
@@ -57,13 +61,23 @@ __all__ = [
     "multiply",
     "potential",
     "rfft",
+    "short_time",
     "spectrogram",
     "sum",
     "synchronize",
+    "transform",
+    "transpose",
+    "zeros",
 ]
 __coheriq_domain__ = "kernels"
 
 _kernels_hooks.install()
+
+# In the order of CoheriqKernelsTransform, CoheriqKernelsSpectrum and CoheriqKernelsEdge.
+_FFT, _IFFT, _RFFT, _IRFFT = range(4)
+_TRANSFORMS = {"fft": _FFT, "ifft": _IFFT, "rfft": _RFFT, "irfft": _IRFFT}
+_SPECTRA = {"terms": 0, "power": 1, "mean_power": 2}
+_EDGES = {"nearest": 0, "zero": 1, "wrap": 2}
 
 # Most calls need no conversion, so a function tries `direct` first, which gives None for the rest.
 # extension/direct.c lists the letters of its signatures.
@@ -75,16 +89,67 @@ def asarray(x: ArrayLike) -> Array:
     return given if isinstance(x, Array) or is_gobject(x) else place(given)
 
 
-def gemv(a: ArrayLike, x: ArrayLike, *, out: Out | None = None) -> Array | Out:
-    """Multiplies a matrix by a vector."""
+def zeros(shape: Shape, dtype: DTypeLike = "float64", *, out: Out | None = None) -> Array | Out:
+    """Makes an array of zeros, where the active engine keeps arrays."""
+    if out is None:
+        array = Array(shape, dtype)
+        _kernels.fill_zeros(array)
+        return array
+
+    target = output(out, "out")
+    elements = check_output(out, lengths_of(shape), DTYPES[code_of(dtype)])
+    if target is None:
+        elements[...] = 0
+    else:
+        _kernels.fill_zeros(target)
+    return out
+
+
+def copy(x: ArrayLike, *, dtype: DTypeLike | None = None, out: Out | None = None) -> Array | Out:
+    """Copies x to a new array of the active engine, and converts it to `dtype` if that is given."""
+    array = operand(x)
+    return run(_kernels.copy, out, array, array._code if dtype is None else code_of(dtype))
+
+
+def transpose(x: ArrayLike, *, out: Out | None = None) -> Array | Out:
+    """Copies x with its dimensions in reverse order."""
+    result: Array | Out | None = direct(_kernels.transpose, "ao", x, out)
+    if result is not None:
+        return result
+    return run(_kernels.transpose, out, operand(x))
+
+
+def gemv(
+    a: ArrayLike, x: ArrayLike, *, transpose: bool = False, out: Out | None = None
+) -> Array | Out:
+    """Multiplies a matrix, or with no copy its transpose, by a vector."""
+    if transpose:
+        matrix, vector = promote(a, x)
+        if vector.ndim != 1:
+            raise ValueError(_("gemv takes a matrix and a vector; gemm multiplies two matrices"))
+        return run(_kernels.product, out, matrix, True, vector, False)
+
     result: Array | Out | None = direct(_kernels.gemv, "aao", a, x, out)
     if result is not None:
         return result
     return run(_kernels.gemv, out, *promote(a, x))
 
 
-def gemm(a: ArrayLike, b: ArrayLike, *, out: Out | None = None) -> Array | Out:
-    """Multiplies two matrices."""
+def gemm(
+    a: ArrayLike,
+    b: ArrayLike,
+    *,
+    transpose_a: bool = False,
+    transpose_b: bool = False,
+    out: Out | None = None,
+) -> Array | Out:
+    """Multiplies two matrices. Either can be read as its transpose, with no copy."""
+    if transpose_a or transpose_b:
+        first, second = promote(a, b)
+        if second.ndim != 2:
+            raise ValueError(_("gemm takes two matrices; gemv multiplies a matrix by a vector"))
+        return run(_kernels.product, out, first, transpose_a, second, transpose_b)
+
     result: Array | Out | None = direct(_kernels.gemm, "aao", a, b, out)
     if result is not None:
         return result
@@ -117,7 +182,7 @@ def multiply(x: ArrayLike, y: ArrayLike, *, out: Out | None = None) -> Array | O
     if first._code != second._code:
         code = first._code | second._code
         # A real factor can stay real if the complex one has the result's shape.
-        second, first = sorted((first, second), key=lambda a: (a.ndim, len(a) != 1, a._code))
+        second, first = sorted((first, second), key=lambda a: (a.ndim, a._n_rows != 1, a._code))
         may_stay_real = first._code & COMPLEX and not second._code & COMPLEX
         first, second = cast(first, code), cast(second, code & DOUBLE if may_stay_real else code)
     return run(_kernels.multiply, out, first, second)
@@ -181,9 +246,22 @@ def cumsum(x: ArrayLike, *, out: Out | None = None) -> Array | Out:
 
 
 def laplacian(
-    x: ArrayLike, a: SupportsFloat = 1, b: SupportsFloat = 0, *, out: Out | None = None
+    x: ArrayLike,
+    a: SupportsFloat = 1,
+    b: SupportsFloat = 0,
+    *,
+    edge: str = "nearest",
+    out: Out | None = None,
 ) -> Array | Out:
-    """Computes a·∇²x + b·x on a grid of unit spacing. A missing neighbour takes the edge value."""
+    """Computes a·∇²x + b·x on a grid of unit spacing, of one or two dimensions.
+
+    A neighbour outside the grid takes the value at the "nearest" edge, or is "zero", or with "wrap"
+    takes the value at the opposite edge.
+    """
+    if edge != "nearest":
+        rule = choice(edge, "edge", _EDGES)
+        return run(_kernels.stencil, out, operand(x), real(a, "a"), real(b, "b"), rule)
+
     result: Array | Out | None = direct(_kernels.laplacian, "anno", x, a, b, out)
     if result is not None:
         return result
@@ -197,33 +275,115 @@ def potential(points: ArrayLike, weights: ArrayLike | None = None) -> float:
     return _kernels.potential(*promote(points, weights))
 
 
-def _complex(x: ArrayLike) -> Array:
+def _convert_and_transform(
+    x: ArrayLike, kind: int, *options: object, out: Out | None
+) -> Array | Out:
     array = operand(x)
-    return cast(array, array._code | COMPLEX)
+    if kind != _RFFT:
+        array = cast(array, array._code | COMPLEX)
+    return run(_kernels.transform, out, array, kind, *options)
 
 
-def fft(x: ArrayLike, *, out: Out | None = None) -> Array | Out:
-    """Computes the discrete Fourier transform of each row, as `numpy.fft.fft` does."""
-    result: Array | Out | None = direct(_kernels.fft, "co", x, out)
+def fft(x: ArrayLike, *, axis: SupportsIndex = -1, out: Out | None = None) -> Array | Out:
+    """Computes the discrete Fourier transform along an axis, as `numpy.fft.fft` does."""
+    result: Array | Out | None = direct(
+        _kernels.transform, "c....o", x, _FFT, axis, None, None, out
+    )
     if result is not None:
         return result
-    return run(_kernels.fft, out, _complex(x))
+    return _convert_and_transform(x, _FFT, axis, None, None, out=out)
 
 
-def ifft(x: ArrayLike, *, out: Out | None = None) -> Array | Out:
-    """Computes the inverse transform of each row, as `numpy.fft.ifft` does."""
-    result: Array | Out | None = direct(_kernels.ifft, "co", x, out)
+def ifft(x: ArrayLike, *, axis: SupportsIndex = -1, out: Out | None = None) -> Array | Out:
+    """Computes the inverse transform along an axis, as `numpy.fft.ifft` does."""
+    result: Array | Out | None = direct(
+        _kernels.transform, "c....o", x, _IFFT, axis, None, None, out
+    )
     if result is not None:
         return result
-    return run(_kernels.ifft, out, _complex(x))
+    return _convert_and_transform(x, _IFFT, axis, None, None, out=out)
 
 
-def rfft(x: ArrayLike, *, out: Out | None = None) -> Array | Out:
-    """Computes the half spectrum of each real row, as `numpy.fft.rfft` does."""
-    result: Array | Out | None = direct(_kernels.rfft, "ao", x, out)
+def rfft(x: ArrayLike, *, axis: SupportsIndex = -1, out: Out | None = None) -> Array | Out:
+    """Computes the half spectrum of real numbers along an axis, as `numpy.fft.rfft` does."""
+    result: Array | Out | None = direct(
+        _kernels.transform, "a....o", x, _RFFT, axis, None, None, out
+    )
     if result is not None:
         return result
-    return run(_kernels.rfft, out, operand(x))
+    return _convert_and_transform(x, _RFFT, axis, None, None, out=out)
+
+
+def irfft(
+    x: ArrayLike,
+    *,
+    n: SupportsIndex | None = None,
+    axis: SupportsIndex = -1,
+    out: Out | None = None,
+) -> Array | Out:
+    """Computes n real numbers from their half spectrum along an axis, as `numpy.fft.irfft` does."""
+    result: Array | Out | None = direct(_kernels.transform, "c....o", x, _IRFFT, axis, n, None, out)
+    if result is not None:
+        return result
+    return _convert_and_transform(x, _IRFFT, axis, n, None, out=out)
+
+
+def transform(
+    x: ArrayLike,
+    kind: str,
+    axis: SupportsIndex = -1,
+    n: SupportsIndex | None = None,
+    scale: SupportsFloat = 1.0,
+    *,
+    out: Out | None = None,
+) -> Array | Out:
+    """Computes an "fft", "ifft", "rfft" or "irfft" of n points along an axis, times `scale`.
+
+    Each line is first cut or padded with zeros to fit n. No kind divides by n.
+    """
+    code = _TRANSFORMS.get(kind)
+    if code is None:
+        code = choice(kind, "kind", _TRANSFORMS)
+
+    signature = "a...no" if code == _RFFT else "c...no"
+    result: Array | Out | None = direct(_kernels.transform, signature, x, code, axis, n, scale, out)
+    if result is not None:
+        return result
+    return _convert_and_transform(x, code, axis, n, real(scale, "scale"), out=out)
+
+
+def short_time(
+    x: ArrayLike,
+    window: ArrayLike,
+    hop: SupportsIndex,
+    *,
+    n: SupportsIndex | None = None,
+    pad: SupportsIndex = 0,
+    detrend: bool = False,
+    spectrum: str = "terms",
+    bank: ArrayLike | None = None,
+    out: Out | None = None,
+) -> Array | Out:
+    """Computes the half spectra of the frames of real signals, which lie along the last axis.
+
+    Each signal gets `pad` zeros at both ends, and is cut into whole frames that start `hop` apart.
+    A frame loses its mean if `detrend` is true, is multiplied by `window`, and is padded to n
+    points. The result holds the complex "terms" or their "power", as … × frames × bins, or their
+    "mean_power" over the frames. Powers are multiplied by `bank`, of bins × bands, if given.
+    """
+    signal, weights, *matrix = promote(x, window) if bank is None else promote(x, window, bank)
+    return run(
+        _kernels.short_time,
+        out,
+        signal,
+        weights,
+        integer(hop, "hop", 1, sys.maxsize),
+        weights._n_rows if n is None else integer(n, "n", 1, sys.maxsize),
+        integer(pad, "pad", 0, sys.maxsize),
+        detrend,
+        choice(spectrum, "spectrum", _SPECTRA),
+        matrix[0] if matrix else None,
+    )
 
 
 def spectrogram(

@@ -115,6 +115,7 @@ foreach name, extension : {
       '../extension/direct.c',
       '../extension/interrupt.c',
       '../extension/kernels.c',
+      '../extension/loan.c',
       '../extension/process.c',
       '../extension/storage.c',
     ),

@@ -8,6 +8,8 @@
 /* The letters of a signature. Either kind of output comes last. */
 enum
 {
+  /* The kernel gets it as it is. */
+  OPTION = '.',
   NUMBER = 'n',
   ARRAY = 'a',
   COMPLEX_ARRAY = 'c',
@@ -18,19 +20,11 @@ enum
 
 #define ANY_DTYPE (-1)
 
-static PyTypeObject *ndarray_type;
 static PyObject *overlap_error;
 
 PyObject *
-direct_configure (PyObject *module, PyObject *args)
+direct_configure (PyObject *module, PyObject *error)
 {
-  PyTypeObject *type;
-  PyObject *error;
-
-  if (!PyArg_ParseTuple (args, "O!O", &PyType_Type, &type, &error))
-    return NULL;
-
-  Py_XSETREF (ndarray_type, (PyTypeObject *) Py_NewRef (type));
   Py_XSETREF (overlap_error, Py_NewRef (error));
   Py_RETURN_NONE;
 }
@@ -51,7 +45,7 @@ array_fits (CoheriqKernelsArray *array, char kind, int *shared_dtype)
     case COMPLEX_ARRAY:
       return dtype != coheriq_kernels_dtype_get_real (dtype);
     case VECTOR:
-      return coheriq_kernels_array_get_n_dims (array) == 1;
+      return coheriq_kernels_array_get_rank (array) == 1;
     case OPTIONAL_OUTPUT:
     case UPDATED_ARRAY:
       return coheriq_kernels_array_is_writable (array);
@@ -80,7 +74,7 @@ accept_argument (PyObject *value, char kind, int *shared_dtype)
 
   if (kind == NUMBER)
     return is_plain_number (value) ? Py_NewRef (value) : NULL;
-  if (kind == OPTIONAL_OUTPUT && value == Py_None)
+  if (kind == OPTION || (kind == OPTIONAL_OUTPUT && value == Py_None))
     return Py_NewRef (value);
 
   /* A subclass of NumPy's array may mean more than its memory, as a masked array does. */

@@ -12,6 +12,7 @@ PyMODINIT_FUNC PyInit__kernels (void);
 #define OPTIONAL(name) storage_convert_optional, &(name)
 
 #define SIZE(array) ((double) coheriq_kernels_array_get_n_elements (array))
+#define ROWS(array) ((double) coheriq_kernels_array_get_n_rows (array))
 #define COLUMNS(array) ((double) coheriq_kernels_array_get_n_columns (array))
 
 /* For each element of a transform. */
@@ -26,28 +27,14 @@ mode_for_number (double steps, Array *x)
   return G_OBJECT_TYPE (x) == plain_type ? mode_for_steps (steps) : INTERRUPT_AND_REPEAT;
 }
 
-static gboolean
-is_same_memory (Array *a, Array *b)
-{
-  g_auto (CoheriqKernelsMapping) first = { 0 };
-  g_auto (CoheriqKernelsMapping) second = { 0 };
-
-  if (a == NULL || b == NULL || G_OBJECT_TYPE (a) != plain_type || G_OBJECT_TYPE (b) != plain_type)
-    return a != NULL && a == b;
-
-  coheriq_kernels_array_map_all (a, COHERIQ_KERNELS_ACCESS_READ, &first, NULL);
-  coheriq_kernels_array_map_all (b, COHERIQ_KERNELS_ACCESS_READ, &second, NULL);
-  return first.data == second.data;
-}
-
 static inline InterruptMode
 mode_for_output (double steps, Array *x, Array *y, Array *out)
 {
   if (mode_for_steps (steps) == INTERRUPT_NEVER)
     return INTERRUPT_NEVER;
 
-  return is_same_memory (x, out) || is_same_memory (y, out) ? INTERRUPT_IF_FINAL
-                                                            : INTERRUPT_AND_REPEAT;
+  return storage_arrays_overlap (x, out) || storage_arrays_overlap (y, out) ? INTERRUPT_IF_FINAL
+                                                                            : INTERRUPT_AND_REPEAT;
 }
 
 /* clang-format off */
@@ -60,6 +47,7 @@ mode_for_output (double steps, Array *x, Array *y, Array *out)
     G_GNUC_UNUSED Array *x, *y = NULL, *bank;                                   \
     G_GNUC_UNUSED unsigned long long hop;                                       \
     G_GNUC_UNUSED double a, b;                                                  \
+    G_GNUC_UNUSED int i, j;                                                     \
     g_autoptr (GError) error = NULL;                                            \
     Array *out, *result;                                                        \
                                                                                 \
@@ -73,20 +61,108 @@ mode_for_output (double steps, Array *x, Array *y, Array *out)
 
 ARRAY_KERNEL (gemv, (x, y), SIZE (x), "O&O&", ARRAY (x), ARRAY (y))
 ARRAY_KERNEL (gemm, (x, y), SIZE (x) * COLUMNS (y), "O&O&", ARRAY (x), ARRAY (y))
+ARRAY_KERNEL (product, (x, i, y, j), SIZE (x) * (j ? ROWS (y) : COLUMNS (y)),
+              "O&pO&p", ARRAY (x), &i, ARRAY (y), &j)
+ARRAY_KERNEL (transpose, (x), SIZE (x), "O&", ARRAY (x))
+ARRAY_KERNEL (copy, (x, (CoheriqKernelsDtype) i), SIZE (x), "O&i", ARRAY (x), &i)
 ARRAY_KERNEL (axpb, (a, x, b), SIZE (x), "dO&d", &a, ARRAY (x), &b)
 ARRAY_KERNEL (multiply, (x, y), SIZE (x) + SIZE (y), "O&O&", ARRAY (x), ARRAY (y))
 ARRAY_KERNEL (abs2, (x), SIZE (x), "O&", ARRAY (x))
 ARRAY_KERNEL (log, (x, a), SIZE (x), "O&d", ARRAY (x), &a)
 ARRAY_KERNEL (laplacian, (x, a, b), SIZE (x), "O&dd", ARRAY (x), &a, &b)
-ARRAY_KERNEL (fft, (x), FFT_STEPS * SIZE (x), "O&", ARRAY (x))
-ARRAY_KERNEL (ifft, (x), FFT_STEPS * SIZE (x), "O&", ARRAY (x))
-ARRAY_KERNEL (rfft, (x), FFT_STEPS * SIZE (x), "O&", ARRAY (x))
+ARRAY_KERNEL (stencil, (x, a, b, (CoheriqKernelsEdge) i), SIZE (x), "O&ddi", ARRAY (x), &a, &b, &i)
 ARRAY_KERNEL (spectrogram, (x, y, hop, bank),
               SIZE (x) / (double) MAX (hop, 1) * SIZE (y) * (FFT_STEPS + (bank != NULL ? COLUMNS (bank) : 0)),
               "O&O&KO&", ARRAY (x), ARRAY (y), &hop, OPTIONAL (bank))
 ARRAY_KERNEL (cumsum, (x), SIZE (x), "O&", ARRAY (x))
 
 /* clang-format on */
+
+/* transform (x, kind, axis, n, scale, out). The axis may count from the end. With no n the
+ * transform has the length that the axis suggests, and with no scale that of NumPy's. */
+static PyObject *
+call_transform (PyObject *module, PyObject *args)
+{
+  g_autoptr (GError) error = NULL;
+  PyObject *given_n, *given_scale;
+  Py_ssize_t axis, rank, n;
+  Array *x, *out, *result;
+  double scale, steps;
+  gsize length;
+  int kind;
+
+  if (!PyArg_ParseTuple (args, "O&inOOO&:transform", ARRAY (x), &kind, &axis, &given_n,
+                         &given_scale, OPTIONAL (out)))
+    return NULL;
+
+  /* The library refuses an axis of `rank`, and a length of 0, in its own words. */
+  rank = coheriq_kernels_array_get_rank (x);
+  axis = axis < -rank || axis >= rank ? rank : (axis + rank) % rank;
+  length = axis < rank ? coheriq_kernels_array_get_length (x, (guint) axis) : 0;
+
+  if (given_n != Py_None)
+    n = PyNumber_AsSsize_t (given_n, PyExc_ValueError);
+  else if (kind == COHERIQ_KERNELS_TRANSFORM_REAL_BACKWARD)
+    n = 2 * ((Py_ssize_t) length - 1);
+  else
+    n = (Py_ssize_t) length;
+  if (n == -1 && PyErr_Occurred ())
+    return NULL;
+  n = MAX (n, 0);
+
+  if (given_scale != Py_None)
+    scale = PyFloat_AsDouble (given_scale);
+  else if (kind == COHERIQ_KERNELS_TRANSFORM_FORWARD ||
+           kind == COHERIQ_KERNELS_TRANSFORM_REAL_FORWARD)
+    scale = 1;
+  else
+    scale = 1 / (double) MAX (n, 1);
+  if (scale == -1 && PyErr_Occurred ())
+    return NULL;
+
+  steps = FFT_STEPS * SIZE (x) / (double) MAX (length, 1) * (double) n;
+  INTERRUPTIBLY (mode_for_output (steps, x, NULL, out), &error,
+                 result = coheriq_kernels_transform (x, (CoheriqKernelsTransform) kind,
+                                                     (guint) axis, (gsize) n, scale, out, &error));
+  return result != NULL ? storage_take (result) : storage_raise (error);
+}
+
+static PyObject *
+call_short_time (PyObject *module, PyObject *args)
+{
+  g_autoptr (GError) error = NULL;
+  Array *x, *window, *bank, *out, *result;
+  unsigned long long hop, n, pad;
+  int detrend, spectrum;
+  double steps;
+
+  if (!PyArg_ParseTuple (args, "O&O&KKKpiO&O&:short_time", ARRAY (x), ARRAY (window), &hop, &n,
+                         &pad, &detrend, &spectrum, OPTIONAL (bank), OPTIONAL (out)))
+    return NULL;
+
+  steps = (SIZE (x) + 2 * (double) pad) / (double) MAX (hop, 1) * (double) n *
+          (FFT_STEPS + (bank != NULL ? COLUMNS (bank) : 0));
+  INTERRUPTIBLY (mode_for_steps (steps), &error,
+                 result = coheriq_kernels_short_time (x, window, hop, n, pad, detrend,
+                                                      (CoheriqKernelsSpectrum) spectrum, bank, out,
+                                                      &error));
+  return result != NULL ? storage_take (result) : storage_raise (error);
+}
+
+static PyObject *
+call_fill_zeros (PyObject *module, PyObject *argument)
+{
+  g_autoptr (GError) error = NULL;
+  gboolean done;
+  Array *out;
+
+  if (!storage_convert (argument, &out))
+    return NULL;
+
+  INTERRUPTIBLY (mode_for_steps (SIZE (out)), &error,
+                 done = coheriq_kernels_fill_zeros (out, &error));
+  return done ? Py_NewRef (Py_None) : storage_raise (error);
+}
 
 static PyObject *
 call_axpy (PyObject *module, PyObject *args)
@@ -228,7 +304,7 @@ static PyMethodDef functions[] = {
   { "borrow", storage_borrow, METH_O },
   { "allocate", storage_allocate, METH_VARARGS },
   { "wrap", storage_wrap, METH_O },
-  { "configure_direct", direct_configure, METH_VARARGS },
+  { "configure_direct", direct_configure, METH_O },
   { "direct", (PyCFunction) (GCallback) direct_call, METH_FASTCALL },
   { "count_threads", process_count_threads, METH_NOARGS },
   { "limit_threads", process_limit_threads, METH_VARARGS },
@@ -245,9 +321,13 @@ static PyMethodDef functions[] = {
   { "max", call_max, METH_O },
   { "laplacian", call_laplacian, METH_VARARGS },
   { "potential", call_potential, METH_VARARGS },
-  { "fft", call_fft, METH_VARARGS },
-  { "ifft", call_ifft, METH_VARARGS },
-  { "rfft", call_rfft, METH_VARARGS },
+  { "stencil", call_stencil, METH_VARARGS },
+  { "product", call_product, METH_VARARGS },
+  { "transpose", call_transpose, METH_VARARGS },
+  { "copy", call_copy, METH_VARARGS },
+  { "fill_zeros", call_fill_zeros, METH_O },
+  { "transform", call_transform, METH_VARARGS },
+  { "short_time", call_short_time, METH_VARARGS },
   { "spectrogram", call_spectrogram, METH_VARARGS },
   { "cumsum", call_cumsum, METH_VARARGS },
   { "ball_hits", call_ball_hits, METH_VARARGS },

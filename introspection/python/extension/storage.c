@@ -18,10 +18,10 @@ storage_configure (PyObject *module, PyObject *args)
   g_autoptr (GError) error = NULL;
   g_autoptr (CoheriqKernelsArray) sample = coheriq_kernels_array_new_borrowed (
       COHERIQ_KERNELS_DTYPE_FLOAT64, 1, 1, 1, &element, FALSE, NULL, NULL, &error);
-  PyTypeObject *type;
+  PyTypeObject *type, *numpy_type;
   PyObject *function;
 
-  if (!PyArg_ParseTuple (args, "O!O", &PyType_Type, &type, &function))
+  if (!PyArg_ParseTuple (args, "O!O!O", &PyType_Type, &type, &PyType_Type, &numpy_type, &function))
     return NULL;
   if (!PyType_IsSubtype (type, &storage_type))
     return PyErr_Format (PyExc_TypeError, "%R is not a kind of Storage", type);
@@ -30,6 +30,7 @@ storage_configure (PyObject *module, PyObject *args)
 
   plain_type = G_OBJECT_TYPE (sample);
   Py_XSETREF (result_type, (PyTypeObject *) Py_NewRef (type));
+  Py_XSETREF (ndarray_type, (PyTypeObject *) Py_NewRef (numpy_type));
   Py_XSETREF (translate, Py_NewRef (function));
   Py_RETURN_NONE;
 }
@@ -64,6 +65,45 @@ storage_take (CoheriqKernelsArray *array)
   return self;
 }
 
+/* Returns an array over the memory of @ndarray, or None if that would need a copy. */
+PyObject *
+storage_borrow (PyObject *module, PyObject *ndarray)
+{
+  Loan *loan = PyObject_TypeCheck (ndarray, ndarray_type) ? loan_begin (ndarray) : NULL;
+  PyObject *self;
+
+  if (loan == NULL)
+    Py_RETURN_NONE;
+
+  self = storage_take (loan->array);
+  if (self != NULL)
+    ((Storage *) self)->loan = loan;
+
+  return self;
+}
+
+static gsize
+count_bytes (CoheriqKernelsArray *array)
+{
+  return coheriq_kernels_array_get_n_elements (array) *
+         coheriq_kernels_dtype_get_size (coheriq_kernels_array_get_dtype (array));
+}
+
+gboolean
+storage_arrays_overlap (CoheriqKernelsArray *a, CoheriqKernelsArray *b)
+{
+  g_auto (CoheriqKernelsMapping) first = { 0 };
+  g_auto (CoheriqKernelsMapping) second = { 0 };
+
+  if (a == NULL || b == NULL || G_OBJECT_TYPE (a) != plain_type || G_OBJECT_TYPE (b) != plain_type)
+    return a != NULL && a == b;
+
+  coheriq_kernels_array_map_all (a, COHERIQ_KERNELS_ACCESS_READ, &first, NULL);
+  coheriq_kernels_array_map_all (b, COHERIQ_KERNELS_ACCESS_READ, &second, NULL);
+  return GPOINTER_TO_SIZE (first.data) < GPOINTER_TO_SIZE (second.data) + count_bytes (b) &&
+         GPOINTER_TO_SIZE (second.data) < GPOINTER_TO_SIZE (first.data) + count_bytes (a);
+}
+
 int
 storage_convert (PyObject *object, void *array)
 {
@@ -85,20 +125,31 @@ storage_convert_optional (PyObject *object, void *array)
   return object == Py_None || storage_convert (object, array);
 }
 
+/* allocate (code, shape) takes a tuple of lengths that are not negative. */
 PyObject *
 storage_allocate (PyObject *module, PyObject *args)
 {
+  gsize lengths[COHERIQ_KERNELS_MAX_RANK];
   g_autoptr (GError) error = NULL;
   CoheriqKernelsArray *array;
-  unsigned int dtype, n_dims;
-  Py_ssize_t n_rows, n_columns;
+  unsigned int dtype;
+  PyObject *shape;
+  gsize rank;
 
-  if (!PyArg_ParseTuple (args, "IInn", &dtype, &n_dims, &n_rows, &n_columns))
+  if (!PyArg_ParseTuple (args, "IO!", &dtype, &PyTuple_Type, &shape))
     return NULL;
 
-  INTERRUPTIBLY (
-      mode_for_steps (0), &error,
-      array = coheriq_kernels_array_new (dtype, n_dims, (gsize) n_rows, (gsize) n_columns, &error));
+  /* The library refuses a higher rank before it reads a length. */
+  rank = (gsize) PyTuple_GET_SIZE (shape);
+  for (gsize i = 0; i < MIN (rank, G_N_ELEMENTS (lengths)); i++)
+    {
+      lengths[i] = PyLong_AsSize_t (PyTuple_GET_ITEM (shape, i));
+      if (PyErr_Occurred ())
+        return NULL;
+    }
+
+  INTERRUPTIBLY (mode_for_steps (0), &error,
+                 array = coheriq_kernels_array_new_nd (dtype, lengths, rank, &error));
   return array != NULL ? storage_take (array) : storage_raise (error);
 }
 
@@ -121,7 +172,9 @@ storage_dealloc (PyObject *object)
 {
   CoheriqKernelsArray *array = array_of (object);
 
-  if (G_OBJECT_TYPE (array) == plain_type)
+  if (((Storage *) object)->loan != NULL)
+    loan_end (((Storage *) object)->loan);
+  else if (G_OBJECT_TYPE (array) == plain_type)
     g_object_unref (array);
   else
     WITHOUT_GIL (g_object_unref (array));
@@ -183,10 +236,26 @@ static PyObject *
 get_shape (PyObject *object, void *unused)
 {
   CoheriqKernelsArray *array = array_of (object);
+  guint rank = coheriq_kernels_array_get_rank (array);
+  PyObject *shape = PyTuple_New (rank);
 
-  return Py_BuildValue (coheriq_kernels_array_get_n_dims (array) == 1 ? "(n)" : "(nn)",
-                        (Py_ssize_t) coheriq_kernels_array_get_n_rows (array),
-                        (Py_ssize_t) coheriq_kernels_array_get_n_columns (array));
+  for (guint i = 0; shape != NULL && i < rank; i++)
+    {
+      PyObject *length = PyLong_FromSize_t (coheriq_kernels_array_get_length (array, i));
+
+      if (length != NULL)
+        PyTuple_SET_ITEM (shape, i, length);
+      else
+        Py_CLEAR (shape);
+    }
+
+  return shape;
+}
+
+static PyObject *
+get_n_rows (PyObject *object, void *unused)
+{
+  return PyLong_FromSize_t (coheriq_kernels_array_get_n_rows (array_of (object)));
 }
 
 static PyObject *
@@ -225,6 +294,7 @@ static PyGetSetDef storage_properties[] = {
   { "shape", get_shape, NULL, "The length of each dimension." },
   { "location", get_location, NULL, "Where the contents are now: \"host\", or an engine's name." },
   { "local_rows", get_local_rows, NULL, "The rows that this process holds, as a slice." },
+  { "_n_rows", get_n_rows },
   { "_code", get_code },
   { "_is_plain", get_is_plain },
   { NULL },

@@ -3,8 +3,7 @@
 #pragma once
 
 #include "interrupt.h"
-
-#include <coheriq/coheriq-kernels.h>
+#include "loan.h"
 
 /* Runs a statement with the GIL released. Even a small call may wait: for an activation that needs
  * the GIL, for a device, or for another process. */
@@ -21,6 +20,8 @@ typedef struct
 {
   PyObject ob_base;
   CoheriqKernelsArray *array;
+  /* The loan that `array` belongs to, if any. */
+  Loan *loan;
 } Storage;
 
 extern PyTypeObject storage_type;
@@ -40,6 +41,9 @@ array_of (PyObject *object)
 /* Takes over @array. */
 PyObject *storage_take (CoheriqKernelsArray *array);
 
+/* Tells whether writing one array may change the other. Either may be NULL. */
+gboolean storage_arrays_overlap (CoheriqKernelsArray *a, CoheriqKernelsArray *b);
+
 /* Converters for PyArg_ParseTuple (). The second takes None too. */
 int storage_convert (PyObject *object, void *array);
 int storage_convert_optional (PyObject *object, void *array);
@@ -48,7 +52,7 @@ int storage_convert_optional (PyObject *object, void *array);
 PyObject *storage_raise (const GError *error);
 
 PyObject *storage_configure (PyObject *module, PyObject *args);
-PyObject *storage_borrow (PyObject *module, PyObject *exporter);
+PyObject *storage_borrow (PyObject *module, PyObject *ndarray);
 PyObject *storage_allocate (PyObject *module, PyObject *args);
 PyObject *storage_wrap (PyObject *module, PyObject *capsule);
 
@@ -56,5 +60,5 @@ PyObject *process_count_threads (PyObject *module, PyObject *unused);
 PyObject *process_limit_threads (PyObject *module, PyObject *args);
 PyObject *process_set_exit_status (PyObject *module, PyObject *args);
 
-PyObject *direct_configure (PyObject *module, PyObject *args);
+PyObject *direct_configure (PyObject *module, PyObject *error);
 PyObject *direct_call (PyObject *module, PyObject *const *args, Py_ssize_t n_args);
