@@ -177,6 +177,7 @@ command_run (int argc, char **argv)
       N_ ("Report the calls of every domain, over all of the command’s processes"), NULL },
     G_OPTION_ENTRY_NULL,
   };
+  g_autofree gpointer *domains = NULL;
   char **program;
   int n_own = 1;
 
@@ -213,6 +214,13 @@ command_run (int argc, char **argv)
       if (!is_usable)
         return command_fail (error);
     }
+
+  if (!is_traced)
+    domains = g_hash_table_get_keys_as_array (chosen, NULL);
+
+  output_divert ();
+  environment = coheriq_adopt_in_environ (environment, (const char *const *) domains);
+  output_restore ();
 
   if (is_traced)
     return run_traced (program, &environment);

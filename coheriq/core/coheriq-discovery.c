@@ -170,6 +170,50 @@ coheriq_get_engine_variable (const char *domain, GError **error)
   return g_strdup (record->variable);
 }
 
+static gboolean
+has_python_description (void)
+{
+  g_auto (GStrv) names = coheriq_list_domain_names ();
+
+  for (gsize i = 0; names[i] != NULL; i++)
+    {
+      g_autoptr (CoheriqDescription) description = coheriq_description_peek (names[i]);
+
+      if (description != NULL && description->python_module != NULL)
+        return TRUE;
+    }
+
+  return FALSE;
+}
+
+/**
+ * coheriq_adopt_in_environ:
+ * @envp: (array zero-terminated=1) (element-type filename) (transfer full): an environment
+ * @domains: (array zero-terminated=1) (nullable): names of loaded domains, or %NULL for every
+ *   installed one
+ *
+ * Prepares the environment of a command, so that each of its processes adopts the libraries of
+ * @domains when it imports them. A domain *adopts* a library that knows nothing of Coheriq by
+ * putting candidates in place of its functions. Other domains are ignored.
+ *
+ * This chooses no engine: each domain follows its variable. With %NULL, it may start Python.
+ *
+ * Returns: (array zero-terminated=1) (element-type filename) (transfer full): the environment
+ *
+ * Since: 1.1
+ */
+GStrv
+coheriq_adopt_in_environ (GStrv envp, const char *const *domains)
+{
+  g_return_val_if_fail (envp != NULL, NULL);
+
+  /* Where Python cannot start, no domain of its can be loaded either. */
+  if (domains == NULL && has_python_description ())
+    coheriq_source_for_loader ("python3", NULL);
+
+  return coheriq_sources_adopt_in_environ (envp, domains);
+}
+
 /**
  * coheriq_add_search_path:
  * @folder: (type filename): a folder that holds one folder for each domain

@@ -7,6 +7,7 @@
 void coheriq_sources_list_engines (const char *domain, GPtrArray *infos);
 
 void coheriq_sources_add_domain_names (GHashTable *names);
+GStrv coheriq_sources_adopt_in_environ (GStrv envp, const char *const *domains);
 
 gboolean coheriq_sources_claim_domain (const char *domain);
 

@@ -58,6 +58,19 @@
  * Since: 1.1
  */
 
+/**
+ * CoheriqSourceClass::adopt_in_environ:
+ * @self: a source
+ * @envp: (array zero-terminated=1) (element-type filename) (transfer full): an environment
+ * @domains: (array zero-terminated=1) (nullable): names of domains, or %NULL for all
+ *
+ * Does the source's part of [func@adopt_in_environ].
+ *
+ * Returns: (array zero-terminated=1) (element-type filename) (transfer full): the environment
+ *
+ * Since: 1.1
+ */
+
 typedef struct
 {
   char *loader;
@@ -199,6 +212,18 @@ coheriq_sources_list_engines (const char *domain, GPtrArray *infos)
           g_ptr_array_add (infos, ours);
         }
     }
+}
+
+GStrv
+coheriq_sources_adopt_in_environ (GStrv envp, const char *const *domains)
+{
+  g_autoptr (GList) snapshot = copy_sources ();
+
+  for (GList *link = snapshot; link != NULL; link = link->next)
+    if (COHERIQ_SOURCE_GET_CLASS (link->data)->adopt_in_environ != NULL)
+      envp = COHERIQ_SOURCE_GET_CLASS (link->data)->adopt_in_environ (link->data, envp, domains);
+
+  return envp;
 }
 
 static CoheriqSource *

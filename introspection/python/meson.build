@@ -24,7 +24,7 @@ python_searched_dir = get_option('python.platlibdir') != '' ? '' : run_command(
   check: true,
 ).stdout().strip()
 python_install_dirs = {}
-foreach folder : ['', 'coheriq', 'coheriq/_overrides', 'gi/overrides']
+foreach folder : ['', 'coheriq', 'coheriq/_overrides', 'coheriq/_site', 'coheriq/adopted', 'coheriq/adopted/engines', 'gi/overrides']
   python_install_dirs += {
     folder: python_searched_dir != '' ? python_searched_dir / folder : py.get_install_dir(subdir: folder),
   }

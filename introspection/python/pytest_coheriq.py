@@ -46,12 +46,18 @@ def _variable_of(domain: str) -> str | None:
 
 def _export(config: pytest.Config, domain: str) -> None:
     """Keeps the processes that tests start from passing on the reference, unnoticed."""
+    from coheriq._source import source
+
     import coheriq
 
     variable, engine = _variable_of(domain), coheriq.active_engine(domain)
     if variable is not None and engine is not None:
         patch = pytest.MonkeyPatch()
         patch.setenv(variable, engine)
+        earlier = map(os.environb.get, (b"PYTHONPATH", b"COHERIQ_ADOPT"))
+        pairs = map(os.fsdecode, source.list_adoption_variables([domain], *earlier))
+        for name in pairs:
+            patch.setenv(name, next(pairs))
         config.add_cleanup(patch.undo)
 
 

@@ -11,7 +11,7 @@ domains and engines written in other languages take part too.
 
 import sys
 
-from . import _imports, _pickling, _source
+from . import _bundled, _imports, _pickling, _source
 from ._activation import (
     active_engine,
     available_engines,
@@ -78,3 +78,4 @@ def _meet_pygobject(_module: object) -> None:
 _source.install()
 _imports.when_imported("gi", _meet_pygobject)
 _imports.when_imported("dill", _pickling.teach_dill)
+_bundled.follow_variables()

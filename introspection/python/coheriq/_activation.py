@@ -57,6 +57,10 @@ def enable_known(name: str, request: str) -> None:
     else:
         native.enable_engine(name, request)
 
+    # Enabling may have loaded the domain.
+    if name in domains:
+        domains[name].take_over()
+
 
 def available_engines(domain: DomainLike) -> tuple[str, ...]:
     """Returns `REFERENCE` and then the installed engines' names, sorted. It imports none."""
@@ -65,7 +69,14 @@ def available_engines(domain: DomainLike) -> tuple[str, ...]:
 
 def active_engine(domain: DomainLike) -> str | None:
     """Returns the name of the domain's engine, or None while it is unsettled."""
-    return native.active_engine(domain_name(domain))
+    name = domain_name(domain)
+    try:
+        return native.active_engine(name)
+    except CoheriqDomainNotFoundError:
+        # An entry point may publish it.
+        if name in native.known_domains():
+            return None
+        raise
 
 
 def get_active_impl(marked: Marked, /) -> Marked:
@@ -85,12 +96,12 @@ def get_active_impl(marked: Marked, /) -> Marked:
         # A copy in a process without the domain.
         if forwarder is None:
             return marked
-    elif type(marked) is not native.Forwarder and hasattr(marked, "__wrapped__"):
+    elif not isinstance(marked, native.Forwarder) and hasattr(marked, "__wrapped__"):
         # There is a decorator above the mark.
         import inspect
 
-        forwarder = inspect.unwrap(marked, stop=lambda layer: type(layer) is native.Forwarder)
-    if type(forwarder) is not native.Forwarder:
+        forwarder = inspect.unwrap(marked, stop=lambda layer: isinstance(layer, native.Forwarder))
+    if not isinstance(forwarder, native.Forwarder):
         raise CoheriqTypeError(_("{!r} is not a candidate").format(marked))
     implementation: Marked = forwarder._candidate.get_implementation(forwarder)
     return implementation

@@ -68,6 +68,8 @@ def decorate(
 
 
 class Candidate:
+    forwarder_type = native.Forwarder
+
     def __init__(
         self, builder: native.DomainBuilder, domain: str, name: str, module: str | None = None
     ) -> None:
@@ -86,7 +88,7 @@ class Candidate:
         self._observer: Function | None = None
         self._followers: dict[str, native.Forwarder] = {}
 
-        self.forwarder = native.Forwarder(self, None)
+        self.forwarder = self.forwarder_type(self, None)
         self.forwarder.__name__ = self.forwarder.__qualname__ = name
         self.forwarder.__module__ = Origin().module
 
@@ -189,7 +191,7 @@ class Candidate:
         target, on_decline = self._implementation_of(owner), None
         if owner != REFERENCE:
             on_decline = functools.partial(self._decline, owner)
-            target = catch_late_declines(target, on_decline)
+            target = self._guard(owner, catch_late_declines(target, on_decline))
 
         direct = native.Forwarder(self, forwarder._after)
         direct._set_target(target, on_decline)
@@ -205,6 +207,10 @@ class Candidate:
         else:
             forwarder._set_target(outer)
         return outer
+
+    def _guard(self, engine: str, override: Function) -> Function:
+        """Returns what to call in place of an engine's override."""
+        return override
 
     def _decline(self, engine: str, decline: native.Decline) -> Function:
         note_decline(self.domain, engine, self.name, decline)

@@ -3,11 +3,12 @@
 
 from __future__ import annotations
 
+import os
 import sys
 import warnings
 from collections.abc import Callable, Iterable
 
-from . import _helper
+from . import _adoption, _helper
 from ._candidate import Candidate, decorate
 from ._core import _, native
 from ._errors import (
@@ -33,10 +34,18 @@ class DomainState:
     def __init__(self, builder: native.DomainBuilder) -> None:
         self.builder = builder
         self.origin = Origin()
+        # The module that another process imports to get it, or nothing if a description finds it.
+        self.definer = "" if _helper.loading.from_folder else self.origin.module
         self.materialized_by: Origin | None = None
         self.candidates: dict[str, Candidate] = {}
         # By class and name, the arguments of each Workload.
         self.workloads: dict[tuple[str, str], tuple[tuple[Any, ...], Origin]] = {}
+
+    def adopts(self) -> bool:
+        return any(isinstance(each, _adoption.Adopted) for each in self.candidates.values())
+
+    def take_over(self) -> None:
+        _adoption.take_over(self.candidates.values())
 
     def list_workloads(self) -> list[Any]:
         from ._workload import Workload
@@ -186,6 +195,48 @@ class AccelerationDomain:
         candidate.declared_by = origin
         return candidate.forwarder
 
+    def adopt(
+        self,
+        module: str,
+        *names: str,
+        tested: str | None = None,
+        check: Callable[..., object] | None = None,
+    ) -> None:
+        """Makes candidates of functions of a module that knows nothing of Coheriq.
+
+        The originals are the references. The candidates replace them, in every module that has
+        them, once an engine is enabled or `coheriq run` asks. This imports nothing.
+
+        Args:
+            module: the module's name.
+            names: the functions' names, which are the candidates' too. One that the module lacks
+                is left out.
+            tested: the library's minor versions that the domain was tested with, such as
+                "1.24-2.4;3.1". Any other is mentioned once on standard error.
+            check: gets each call's arguments before any engine, and raises `Decline` where the
+                library's own way of dispatching comes first.
+        """
+        for text in (module, *names):
+            check_text(text, "module" if text is module else "names", CoheriqDomainError)
+            if not all(
+                part.isidentifier() for part in (text.split(".") if text is module else [text])
+            ):
+                raise CoheriqDomainError(_("“{}” is not a Python name").format(text))
+        if not names:
+            raise CoheriqDomainError(_("Name the functions of {} to adopt").format(module))
+        if check is not None and not callable(check):
+            raise DomainTypeError(_("{!r} is not a function").format(check))
+        versions = _adoption.Versions(tested) if tested is not None else None
+
+        origin = Origin()
+        for name in names:
+            candidate = _adoption.get_candidate(self._name, module, name)
+            known = self._state.candidates.get(name)
+            if known is not candidate or not origin.reruns(candidate.declared_by):
+                candidate.join(self._state.builder)
+                self._state.candidates[name] = candidate
+            candidate.declared_by, candidate.tested, candidate.check = origin, versions, check
+
     def workload(
         self,
         kernel_class: str,
@@ -263,3 +314,6 @@ class AccelerationDomain:
         self._state.materialized_by = origin
         if origin.module != "__main__":
             _helper.require_module(self._name, origin.module)
+
+        if self._state.adopts() and os.environ.get(native.get_engine_variable(self._name) or ""):
+            self._state.take_over()

@@ -5,11 +5,13 @@ from __future__ import annotations
 
 import warnings
 
+from ._adoption import Adopted
 from ._candidate import Candidate, decorate
 from ._core import _, native
 from ._domain import domains
 from ._errors import CoheriqEngineError, CoheriqWarning, EngineTypeError, check_text, printable
 from ._helper import note_engine
+from ._lookup import import_published
 from ._names import base_names, domain_name
 from ._origin import Origin
 
@@ -31,7 +33,14 @@ def start_engine(
     if domain_version is not None:
         check_text(domain_version, "domain_version", CoheriqEngineError)
 
-    builder = native.EngineBuilder(domain, name)
+    try:
+        builder = native.EngineBuilder(domain, name)
+    except CoheriqEngineError:
+        if domain in domains:
+            raise
+        import_published(domain)
+        builder = native.EngineBuilder(domain, name)
+
     try:
         for base in bases:
             builder.add_base(base)
@@ -186,22 +195,39 @@ class AccelerationEngine:
         elif self._materialized_by is not None:
             raise CoheriqEngineError(_("Engine “{}” is already materialized").format(self._name))
         else:
-            self._get_builder().set_hook(stage, lambda: self._hooks[stage][0]())
+            self._get_builder().set_hook(stage, lambda: self._run_hook(stage))
 
         self._hooks[stage] = (function, origin)
         return function
+
+    def _run_hook(self, stage: int) -> None:
+        if stage in self._hooks:
+            self._hooks[stage][0]()
+        # This covers an engine that is enabled from C or through PyGObject.
+        if stage == native.COHERIQ_STAGE_ACTIVATE and self._domain in domains:
+            domains[self._domain].take_over()
 
     def _find_drift(self) -> list[str]:
         from ._signatures import find_differences
 
         messages = []
         for name, (override, _origin) in self._overrides.items():
-            # A declared candidate's module is not imported just for this.
-            reference = self._candidates()[name].reference
+            candidate = self._candidates()[name]
+            # A declared candidate's module is not imported just for this. An adopted function's
+            # signature changes with its library, and a call that does not fit is declined.
+            reference = None if isinstance(candidate, Adopted) else candidate.reference
             if reference is not None and (differences := find_differences(reference, override)):
                 message = _("In engine “{}”, the override of “{}” differs from the candidate: {}")
                 messages.append(printable(message.format(self._name, name, "; ".join(differences))))
         return messages
+
+    def _complete(self, drift: list[str]) -> None:
+        for message in drift:
+            self._get_builder().add_warning(message)
+
+        stage = native.COHERIQ_STAGE_ACTIVATE
+        if self._domain in domains and domains[self._domain].adopts() and stage not in self._hooks:
+            self._get_builder().set_hook(stage, lambda: self._run_hook(stage))
 
     def materialize(self) -> None:
         """Ends the overriding, loads the bases, and makes the engine available to enable.
@@ -215,8 +241,8 @@ class AccelerationEngine:
             warnings.warn(message, CoheriqWarning, stacklevel=2)
 
         if not origin.reruns(self._materialized_by):
-            for message in drift if self._materialized_by is None and not self._was_refused else ():
-                self._get_builder().add_warning(message)
+            if self._materialized_by is None and not self._was_refused:
+                self._complete(drift)
             try:
                 self._get_builder().materialize()
             except CoheriqEngineError:

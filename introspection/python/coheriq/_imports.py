@@ -1,5 +1,8 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
-"""Runs a function when a module is imported, so that we need not import it ourselves."""
+"""Runs a function when a module is imported, so that we need not import it ourselves.
+
+It needs nothing of the package, since _site/sitecustomize.py loads it alone.
+"""
 
 from __future__ import annotations
 
@@ -30,7 +33,7 @@ class _Loader:
         self._loader.exec_module(module)
 
         for callback in _callbacks.pop(module.__name__, ()):
-            callback(module)
+            callback(sys.modules.get(module.__name__, module))
 
 
 class Finder:
@@ -54,10 +57,29 @@ class Finder:
 _finder = Finder()
 
 
+def _after_running(spec: Any, action: Callable[[], object]) -> None:
+    """Waits for a module that is half run, by the flag that importlib clears at its end."""
+    plain: Any = type(spec)
+
+    def set_attribute(self: Any, name: str, value: object) -> None:
+        plain.__setattr__(self, name, value)
+        if name == "_initializing" and not value:
+            object.__setattr__(self, "__class__", plain)
+            action()
+
+    object.__setattr__(
+        spec, "__class__", type(plain.__name__, (plain,), {"__setattr__": set_attribute})
+    )
+
+
 def when_imported(name: str, callback: Callable[[Any], object]) -> None:
     """Calls a function with a module: now if it is imported, and otherwise as soon as it is."""
-    if sys.modules.get(name) is not None:
-        callback(sys.modules[name])
+    if (module := sys.modules.get(name)) is not None:
+        spec = getattr(module, "__spec__", None)
+        if getattr(spec, "_initializing", False):
+            _after_running(spec, lambda: when_imported(name, callback))
+        else:
+            callback(module)
         return
 
     _callbacks.setdefault(name, []).append(callback)

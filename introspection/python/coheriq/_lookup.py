@@ -5,10 +5,19 @@ import importlib
 import sys
 
 from ._core import native
+from ._domain import domains
+from ._entry_points import find_domains
+
+
+def import_published(name: str) -> None:
+    """Imports the module that an entry point names for a domain, unless Python has defined it."""
+    if name not in domains and (module := find_domains().get(name)) is not None:
+        importlib.import_module(module)
 
 
 def import_domain(name: str) -> None:
-    """Imports the module named after a domain, if the domain is unknown and there is one."""
+    """Imports a published domain, or the module named after an unknown one, if there is one."""
+    import_published(name)
     module = name.replace("-", "_")
     if name in native.known_domains() or not all(part.isidentifier() for part in module.split(".")):
         return

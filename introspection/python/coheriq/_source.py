@@ -13,15 +13,14 @@ import os
 import sys
 from importlib.machinery import ModuleSpec, PathFinder
 
-from . import _helper
-from ._core import native
-from ._domain import publish_signatures
+from . import _adoption, _bundled, _entry_points, _helper
+from ._core import _, native
+from ._domain import domains, publish_signatures
 from ._errors import printable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
-    from typing import Any
+    from collections.abc import Sequence
 
 
 class _PluginFinder:
@@ -37,8 +36,6 @@ class _PluginFinder:
 
 
 _finder = _PluginFinder()
-
-_GROUP_PREFIX = "coheriq.engines."
 
 
 def _find_in(folders: list[str], name: str) -> ModuleSpec | None:
@@ -78,61 +75,6 @@ def _name_in_folder(module: str, folder: str) -> str:
     return module
 
 
-def _may_have_entry_points(group: str) -> bool:
-    """Looks at the files themselves, since importing importlib.metadata takes far longer."""
-    if any(f is not PathFinder and hasattr(f, "find_distributions") for f in sys.meta_path):
-        return True
-
-    wanted = group.encode()
-    for folder in sys.path:
-        try:
-            children = os.listdir(folder or ".")
-        except NotADirectoryError:
-            return True
-        except (OSError, TypeError, ValueError):
-            continue
-
-        for child in children:
-            if child.lower().endswith(("dist-info", "egg-info")):
-                try:
-                    with open(os.path.join(folder, child, "entry_points.txt"), "rb") as file:
-                        if wanted in file.read():
-                            return True
-                except OSError:
-                    continue
-
-    return False
-
-
-def _entry_points(domain: str | None) -> Iterator[tuple[str, str, str, str, str | None]]:
-    """Yields the domain, name, module, origin and description of one or every domain's engines."""
-    if not _may_have_entry_points(_GROUP_PREFIX + (domain or "")):
-        return
-
-    import importlib.metadata
-
-    seen = set()
-    for distribution in importlib.metadata.distributions():
-        try:
-            points = [
-                (owner, point.name, point.module)
-                for point in distribution.entry_points
-                if (owner := point.group.removeprefix(_GROUP_PREFIX)) != point.group
-                and domain in (None, owner)
-            ]
-            metadata: Any = distribution.metadata if points else None
-        except (OSError, TypeError, ValueError, AttributeError, AssertionError):
-            # One package's damaged metadata must not hide the engines of the others.
-            continue
-
-        if not points or metadata.get("Name", id(distribution)) in seen:
-            continue
-        seen.add(metadata.get("Name"))
-        origin = f"entry point of {metadata.get('Name')} {metadata.get('Version')}"
-        for point in points:
-            yield *point, origin, metadata.get("Summary")
-
-
 class _Source:
     """The methods behind a `CoheriqSource`."""
 
@@ -140,14 +82,42 @@ class _Source:
     lists_domains = False
 
     def list_domains(self) -> list[bytes]:
-        points = _entry_points(None) if self.lists_domains else ()
-        return [printable(domain).encode() for domain, *_rest in points if domain]
+        points = _entry_points.find_engines(None) if self.lists_domains else ()
+        names = [*(domain for domain, *_rest in points), *_entry_points.find_domains()]
+        return [printable(name).encode() for name in names if name]
 
     def list_engines(self, domain: str) -> list[tuple[str | None, ...]]:
         # Measuring starts with a listing.
         _helper.announce(domain)
 
-        return [tuple(f and printable(f) for f in row[1:]) for row in _entry_points(domain)]
+        rows: list[tuple[str | None, ...]] = [row[1:] for row in _entry_points.find_engines(domain)]
+        # A program's own domain of the same name has other candidates.
+        if domain not in domains or _bundled.is_bundled(domains[domain].origin.module):
+            rows += _bundled.list_engines(domain)
+        return [tuple(field and printable(field) for field in row) for row in rows]
+
+    def list_adoption_variables(
+        self, names: list[str] | None, path: bytes | None, earlier: bytes | None
+    ) -> list[bytes]:
+        """Takes the values of PYTHONPATH and COHERIQ_ADOPT. Returns names and values in turn."""
+        for name, module in _entry_points.find_domains().items() if names is None else ():
+            try:
+                if name not in domains:
+                    importlib.import_module(module)
+            except Exception as error:
+                message = _("Cannot import {}: {}: {}").format(module, type(error).__name__, error)
+                _adoption.say_once(message)
+
+        entries = [
+            entry
+            for name in ({**_bundled.FUNCTIONS, **domains} if names is None else names)
+            for entry in (
+                _adoption.describe(domains[name].candidates.values(), domains[name].definer)
+                if name in domains
+                else _bundled.describe(name)
+            )
+        ]
+        return _adoption.list_variables(entries, path, earlier) if entries else []
 
     def load_module(self, module: str, folder: str | None) -> None:
         loading = _helper.loading

@@ -8,6 +8,7 @@ import threading
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator
 from typing import Any
 
+from ._adoption import take_over
 from ._candidate import Candidate
 from ._core import _, native
 from ._errors import CoheriqError, printable
@@ -100,6 +101,7 @@ class Workload:
         self._exception_types: set[type] = set()
 
     def prepare(self, size: int, seed: int) -> None:
+        take_over(self._candidates)
         self._earlier_result = self._result
         self._observer = self._result = None
         self._solve = self._prepare(size, seed)

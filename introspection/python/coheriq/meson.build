@@ -2,7 +2,9 @@ package_sources = [
   '__init__.py',
   '__main__.py',
   '_activation.py',
+  '_adoption.py',
   '_array.py',
+  '_bundled.py',
   '_callers.py',
   '_candidate.py',
   '_classes.py',
@@ -12,6 +14,7 @@ package_sources = [
   '_domain.py',
   '_engine.py',
   '_engine_class.py',
+  '_entry_points.py',
   '_errors.py',
   '_excerpt.py',
   '_gi.py',
@@ -27,6 +30,7 @@ package_sources = [
   '_native.pyi',
   '_operands.py',
   '_origin.py',
+  '_patching.py',
   '_pickling.py',
   '_protocols.py',
   '_remote.py',
@@ -51,11 +55,13 @@ foreach file : package_sources
   package_copies += fs.copyfile(file)
 endforeach
 
+subdir('_site')
+
 # Compiling takes longer than the rest of the import, and a user may be unable to store the result.
 runtime_targets += custom_target(
   output: 'compiled.stamp',
   input: package_copies,
-  command: [python, '-m', 'compileall', '-qfl', meson.current_build_dir()],
+  command: [python, '-m', 'compileall', '-qf', meson.current_build_dir()],
   capture: true,
   build_by_default: true,
 )
@@ -95,6 +101,7 @@ install_data(
 foreach name, extension : {
   '_native': {
     'sources': files(
+      '../extension/adopted.c',
       '../extension/bridge.c',
       '../extension/builders.c',
       '../extension/forwarder.c',

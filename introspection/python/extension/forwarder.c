@@ -305,5 +305,8 @@ forwarder_add_to (PyObject *module)
   if (PyModule_AddObjectRef (module, "Decline", decline_type) < 0)
     return -1;
 
-  return PyModule_AddType (module, &forwarder_type);
+  if (PyModule_AddType (module, &forwarder_type) < 0)
+    return -1;
+
+  return adopted_add_to (module, &forwarder_type, decline_type);
 }

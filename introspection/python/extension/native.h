@@ -8,6 +8,7 @@
 #include "bridge.h"
 
 int builders_add_to (PyObject *module);
+int adopted_add_to (PyObject *module, PyTypeObject *forwarder_type, PyObject *decline);
 int forwarder_add_to (PyObject *module);
 int registry_add_to (PyObject *module);
 int selection_add_to (PyObject *module);

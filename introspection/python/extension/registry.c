@@ -106,6 +106,23 @@ decline (PyObject *module, PyObject *args)
   return bridge_finish (error);
 }
 
+/* Raises if the engine cannot be loaded, or cannot run here. */
+static PyObject *
+check_engine (PyObject *module, PyObject *args)
+{
+  g_autoptr (CoheriqEngine) head = NULL;
+  g_autoptr (GError) error = NULL;
+  const char *domain, *engine;
+
+  if (!PyArg_ParseTuple (args, "ss", &domain, &engine))
+    return NULL;
+
+  UNLOCKED (head = coheriq_inspect_engine (domain, engine, &error));
+  if (head != NULL)
+    UNLOCKED (coheriq_engine_check_lineage (head, &error));
+  return bridge_finish (error);
+}
+
 static PyObject *
 active_lineage (PyObject *module, PyObject *args)
 {
@@ -195,6 +212,7 @@ registry_add_to (PyObject *module)
     { "find_owner", find_owner, METH_VARARGS },
     { "find_next_owner", find_next_owner, METH_VARARGS },
     { "decline", decline, METH_VARARGS },
+    { "check_engine", check_engine, METH_VARARGS },
     { "active_lineage", active_lineage, METH_VARARGS },
     { "active_engine", active_engine, METH_VARARGS },
     { "available_engines", available_engines, METH_VARARGS },

@@ -74,6 +74,23 @@ import_module (PyObject *delegate, const char *module, const char *folder, GErro
   return result != NULL || bridge_catch (error);
 }
 
+static GStrv
+extend_environ (PyObject *delegate, GStrv envp, const char *const *domains)
+{
+  G_GNUC_UNUSED g_auto (Gil) gil = PyGILState_Ensure ();
+  g_autoptr (PyObject) names = domains != NULL ? bridge_new_list (domains) : Py_NewRef (Py_None);
+  g_autoptr (PyObject) flat = PyObject_CallMethod (delegate, "list_adoption_variables", "Oyy",
+                                                   names, g_environ_getenv (envp, "PYTHONPATH"),
+                                                   g_environ_getenv (envp, "COHERIQ_ADOPT"));
+  g_auto (GStrv) pairs = flat != NULL ? bridge_get_strings (flat) : NULL;
+
+  for (gsize i = 0; pairs != NULL && pairs[i] != NULL; i += 2)
+    envp = g_environ_setenv (envp, pairs[i], pairs[i + 1], TRUE);
+
+  end_listing (delegate);
+  return envp;
+}
+
 /* A C library's exit handler may use a domain after the interpreter has gone. */
 static void
 python_source_list_engines (CoheriqSource *source, const char *domain, GListStore *engines)
@@ -98,12 +115,20 @@ python_source_load_module (CoheriqSource *source,
          import_module (PYTHON_SOURCE (source)->delegate, module, folder, error);
 }
 
+static GStrv
+python_source_adopt_in_environ (CoheriqSource *source, GStrv envp, const char *const *domains)
+{
+  return Py_IsInitialized () ? extend_environ (PYTHON_SOURCE (source)->delegate, envp, domains)
+                             : envp;
+}
+
 static void
 python_source_class_init (CoheriqPythonSourceClass *klass)
 {
   COHERIQ_SOURCE_CLASS (klass)->list_engines = python_source_list_engines;
   COHERIQ_SOURCE_CLASS (klass)->list_domains = python_source_list_domains;
   COHERIQ_SOURCE_CLASS (klass)->load_module = python_source_load_module;
+  COHERIQ_SOURCE_CLASS (klass)->adopt_in_environ = python_source_adopt_in_environ;
 }
 
 static void
