@@ -9,8 +9,8 @@ endif
 if have_python and not is_sanitized
   python_tests += ['imports', 'domains', 'functions', 'classes', 'discovery', 'tools', 'selection', 'kernels']
   python_tests += ['signatures', 'declining', 'results', 'stand_in']
-  python_tests += 'axes'
   python_tests += 'adopting'
+  python_tests += ['axes', 'formulas']
   slow_python_tests += 'pickling'
 
   if have_introspection

@@ -9,13 +9,13 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NoReturn, SupportsIndex
 
 import numpy
-from numpy.lib.mixins import NDArrayOperatorsMixin
 from numpy.typing import DTypeLike, NDArray
 
 from . import _kernels
 from ._callers import is_scipy_output, is_shuffling
 from ._core import _
 from ._excerpt import OUT_METHODS, WRITING_ATTRIBUTES, Excerpt
+from ._in_place import InPlaceOperators
 from ._protocols import WriteThrough, accepting_out
 from ._remote import Remote, dummy_of
 from ._rows import DTYPES, MAX_RANK, Rows, is_split, local_part, split_index
@@ -44,7 +44,7 @@ def code_of(dtype: DTypeLike) -> int:
     return DTYPES.index(numpy.dtype(dtype))
 
 
-class Array(_kernels.Storage, WriteThrough, NDArrayOperatorsMixin):
+class Array(_kernels.Storage, WriteThrough, InPlaceOperators):
     """An array of up to eight dimensions, wherever the active engine keeps it.
 
     `Array(shape, dtype)` makes one whose elements are undefined. `numpy.asarray` gives a view of

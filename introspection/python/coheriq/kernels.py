@@ -20,6 +20,8 @@ from numpy.typing import ArrayLike, DTypeLike
 from . import _kernels, _kernels_hooks
 from ._array import Array, Shape, code_of, lengths_of
 from ._core import _
+from ._formulas import evaluate, reduce
+from ._fusing import fuse
 from ._kernels import direct
 from ._operands import (
     Out,
@@ -49,7 +51,9 @@ __all__ = [
     "copy",
     "cumsum",
     "dot",
+    "evaluate",
     "fft",
+    "fuse",
     "gemm",
     "gemv",
     "ifft",
@@ -58,6 +62,7 @@ __all__ = [
     "laplacian",
     "log",
     "max",
+    "min",
     "multiply",
     "potential",
     "rfft",
@@ -204,9 +209,11 @@ def log(x: ArrayLike, floor: SupportsFloat = 0, *, out: Out | None = None) -> Ar
     return run(_kernels.log, out, operand(x), real(floor, "floor"))
 
 
-def sum(x: ArrayLike) -> Any:
-    """Adds up all the elements, and returns a `float` or a `complex`."""
-    return _kernels.sum(operand(x, True))
+def sum(x: ArrayLike, *, axis: SupportsIndex | None = None, out: Out | None = None) -> Any:
+    """Adds up all the elements, as a `float` or a `complex`, or those along an axis."""
+    if axis is None and out is None and (array := operand(x, True)).ndim in (1, 2):
+        return _kernels.sum(array)
+    return reduce("sum", x, axis, out)
 
 
 def dot(x: ArrayLike, y: ArrayLike) -> Any:
@@ -220,9 +227,16 @@ def dot(x: ArrayLike, y: ArrayLike) -> Any:
     return _kernels.dot(first, second)
 
 
-def max(x: ArrayLike) -> float:
-    """Returns the largest of all the elements, or NaN if there is one."""
-    return _kernels.max(operand(x, True))
+def max(x: ArrayLike, *, axis: SupportsIndex | None = None, out: Out | None = None) -> Any:
+    """Returns the largest of all the elements, or of those along an axis; NaN if there is one."""
+    if axis is None and out is None and (array := operand(x, True)).ndim in (1, 2):
+        return _kernels.max(array)
+    return reduce("max", x, axis, out)
+
+
+def min(x: ArrayLike, *, axis: SupportsIndex | None = None, out: Out | None = None) -> Any:
+    """Returns the smallest of all the elements, or of those along an axis; NaN if there is one."""
+    return reduce("min", x, axis, out)
 
 
 def cumsum(x: ArrayLike, *, out: Out | None = None) -> Array | Out:

@@ -54,8 +54,8 @@ array_fits (CoheriqKernelsArray *array, char kind, int *shared_dtype)
     }
 }
 
-static gboolean
-is_plain_number (PyObject *value)
+gboolean
+direct_is_plain_number (PyObject *value)
 {
   int overflow = 0;
 
@@ -73,7 +73,7 @@ accept_argument (PyObject *value, char kind, int *shared_dtype)
   PyObject *storage;
 
   if (kind == NUMBER)
-    return is_plain_number (value) ? Py_NewRef (value) : NULL;
+    return direct_is_plain_number (value) ? Py_NewRef (value) : NULL;
   if (kind == OPTION || (kind == OPTIONAL_OUTPUT && value == Py_None))
     return Py_NewRef (value);
 

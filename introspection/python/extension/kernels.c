@@ -4,6 +4,7 @@
  * comes last, and may be None. */
 
 #include "duration.h"
+#include "formula.h"
 #include "storage.h"
 
 PyMODINIT_FUNC PyInit__kernels (void);
@@ -306,6 +307,8 @@ static PyMethodDef functions[] = {
   { "wrap", storage_wrap, METH_O },
   { "configure_direct", direct_configure, METH_O },
   { "direct", (PyCFunction) (GCallback) direct_call, METH_FASTCALL },
+  { "call_known", (PyCFunction) (GCallback) formula_call_known, METH_FASTCALL },
+  { "list_operations", formula_list_operations, METH_NOARGS },
   { "count_threads", process_count_threads, METH_NOARGS },
   { "limit_threads", process_limit_threads, METH_VARARGS },
   { "set_exit_status", process_set_exit_status, METH_VARARGS },
@@ -345,7 +348,7 @@ PyInit__kernels (void)
 
   storage_type.tp_as_buffer = &storage_buffer;
   if (module != NULL &&
-      (PyModule_AddType (module, &storage_type) < 0 || add_error_codes (module) < 0))
+      (PyModule_AddType (module, &storage_type) < 0 || PyModule_AddType (module, &formula_type) < 0 || add_error_codes (module) < 0))
     Py_CLEAR (module);
 
   /* Now, so that a kernel starts no thread but the engine's, which is what a thread limit counts.

@@ -60,5 +60,8 @@ PyObject *process_count_threads (PyObject *module, PyObject *unused);
 PyObject *process_limit_threads (PyObject *module, PyObject *args);
 PyObject *process_set_exit_status (PyObject *module, PyObject *args);
 
+/* Tells whether @value is a float, or an int that is sure to convert to one. */
+gboolean direct_is_plain_number (PyObject *value);
+
 PyObject *direct_configure (PyObject *module, PyObject *error);
 PyObject *direct_call (PyObject *module, PyObject *const *args, Py_ssize_t n_args);
