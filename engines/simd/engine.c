@@ -118,8 +118,11 @@ simd_class_init (CoheriqKernelsDomainClass *klass)
 
   simd_install_divergent (klass);
   simd_install_elementwise (klass);
+  simd_install_map (klass);
   simd_install_pairs (klass);
+  simd_install_reduce (klass);
   simd_install_reduction (klass);
   simd_install_scan (klass);
   simd_install_stencil (klass);
+  simd_install_transpose (klass);
 }

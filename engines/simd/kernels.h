@@ -50,10 +50,16 @@ void simd_install_divergent (CoheriqKernelsDomainClass *klass);
 
 void simd_install_elementwise (CoheriqKernelsDomainClass *klass);
 
+void simd_install_map (CoheriqKernelsDomainClass *klass);
+
 void simd_install_pairs (CoheriqKernelsDomainClass *klass);
+
+void simd_install_reduce (CoheriqKernelsDomainClass *klass);
 
 void simd_install_reduction (CoheriqKernelsDomainClass *klass);
 
 void simd_install_scan (CoheriqKernelsDomainClass *klass);
 
 void simd_install_stencil (CoheriqKernelsDomainClass *klass);
+
+void simd_install_transpose (CoheriqKernelsDomainClass *klass);

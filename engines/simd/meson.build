@@ -15,6 +15,14 @@ endif
 # Compensated sums and NaN need arithmetic as it is written, whatever the builder's own flags say.
 simd_math_args = cc.get_supported_arguments('-fno-fast-math', '-ffp-contract=off', '-fno-math-errno')
 simd_loops_source = files('vector/loops.c')
+
+# The C library's vector functions. x86's are complete from glibc 2.35 on; without them, an
+# expression calls the scalar ones.
+mvec_dep = cc.find_library('mvec', required: false)
+if not (mvec_dep.found() and cc.has_function('_ZGVeN8v_tanh', dependencies: mvec_dep))
+  mvec_dep = dependency('', required: false)
+endif
+
 simd_libraries = []
 simd_args = []
 
@@ -26,10 +34,12 @@ foreach name, set : simd_sets
       c_args: [
         set[1],
         simd_math_args,
+        mvec_dep.found() ? '-DSIMD_HAVE_MVEC' : [],
         '-DSIMD_WIDTH=@0@'.format(set[0]),
         '-DSIMD_PRECISION=@0@'.format(precision),
         '-DSIMD_TABLE=simd_loops_@0@_@1@'.format(name, precision),
       ],
+      dependencies: mvec_dep,
       gnu_symbol_visibility: 'hidden',
       pic: true,
     )
@@ -55,6 +65,10 @@ simd_common = static_library(
   'elementwise.c',
   'engine.c',
   'event.c',
+  'expression/interpreter.c',
+  'expression/map.c',
+  'expression/program.c',
+  'expression/reduce.c',
   'host.c',
   'kernels.c',
   'pairs.c',
@@ -62,6 +76,7 @@ simd_common = static_library(
   'reduction.c',
   'scan.c',
   'stencil.c',
+  'transpose.c',
   c_args: [simd_math_args, cc.get_supported_arguments('-fno-plt')],
   dependencies: [engine_dep, address_space_dep, threads_dep],
   gnu_symbol_visibility: 'hidden',

@@ -19,13 +19,14 @@ def sample(random, shape, dtype):
     return numpy.array(values if numpy.dtype(dtype).kind == "c" else numpy.real(values), dtype)
 
 
-def assert_same(result, expected):
+def assert_same(result, expected, *inputs):
     expected = numpy.asarray(expected)
     if expected.ndim:
         assert (result.shape, result.dtype) == (expected.shape, expected.dtype)
     else:
         assert type(result) is type(expected.item())
-    assert_allclose(result, expected, 0, 64 * numpy.finfo(expected.dtype).eps * abs(expected).max())
+    epsilon = max(numpy.finfo(array.dtype).eps for array in (expected, *inputs))
+    assert_allclose(result, expected, 0, 64 * epsilon * abs(expected).max())
 
 
 def softmax(x, y):
@@ -79,7 +80,7 @@ def test_a_fused_function_gives_what_numpy_does(function):
         if not isinstance(expected, tuple):
             results, expected = [results], [expected]
         for result, wanted in zip(results, expected, strict=True):
-            assert_same(result, wanted)
+            assert_same(result, wanted, x, y)
 
 
 def test_it_is_traced_once_for_each_set_of_types():

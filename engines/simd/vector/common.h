@@ -66,6 +66,88 @@ multiply_complex_lanes (Vector x, Vector y)
                        (Vector) ((Ints) crossed ^ real_signs));
 }
 
+/* Both give NaN if either argument is. */
+INLINE Vector
+minimum (Vector a, Vector b)
+{
+  return choose ((a < b) | is_nan (a), a, b);
+}
+
+INLINE Vector
+maximum (Vector a, Vector b)
+{
+  return choose (is_nan (a), a, larger (a, b));
+}
+
+/* A complex number in each lane. */
+typedef struct
+{
+  Vector re;
+  Vector im;
+} Parts;
+
+#define LANE_OF_PART(i, part) (2 * i + (part))
+#define LANE_OF_HALF(i, half) (i / 2 + i % 2 * LANES + (half) * LANES / 2)
+
+/* Reads @count complex numbers, at most LANES. The other lanes are 0. */
+INLINE Parts
+load_parts (const Real *from, size_t count)
+{
+  Vector low = load_first (from, least (2 * count, LANES));
+  Vector high = 2 * count > LANES ? load_first (from + LANES, 2 * count - LANES) : splat (0);
+
+  return (Parts){ SHUFFLE (low, high, LANE_OF_PART, 0), SHUFFLE (low, high, LANE_OF_PART, 1) };
+}
+
+/* Writes @count lanes, at most LANES. */
+INLINE void
+store_some (Real *to, Vector v, size_t count)
+{
+  if (count == LANES)
+    store (to, v);
+  else
+    store_first (to, v, count);
+}
+
+INLINE void
+store_parts (Real *to, Parts z, size_t count)
+{
+  store_some (to, SHUFFLE (z.re, z.im, LANE_OF_HALF, 0), least (2 * count, LANES));
+  if (2 * count > LANES)
+    store_some (to + LANES, SHUFFLE (z.re, z.im, LANE_OF_HALF, 1), 2 * count - LANES);
+}
+
+#define LANE_OF_LOW_BLOCKS(i, width) (i & (width) ? i - (width) + LANES : i)
+#define LANE_OF_HIGH_BLOCKS(i, width) (i & (width) ? i + LANES : i + (width))
+
+/* Swaps the off-diagonal blocks of @width lanes in each pair of vectors that are as far apart. */
+#define SWAP_BLOCKS(rows, parts, width)                                             \
+  _Pragma ("GCC unroll 16") for (size_t k = 0; k < LANES / (parts); k++)            \
+    if ((width) >= (parts) && (k & (width) / (parts)) == 0)                         \
+      {                                                                             \
+        Vector first = (rows)[k];                                                   \
+        Vector second = (rows)[k + (width) / (parts)];                              \
+                                                                                    \
+        (rows)[k] = SHUFFLE (first, second, LANE_OF_LOW_BLOCKS, width);             \
+        (rows)[k + (width) / (parts)] = SHUFFLE (first, second, LANE_OF_HIGH_BLOCKS, width); \
+      }
+
+/* Transposes a square of numbers in registers: LANES / @parts vectors, of as many numbers each. */
+INLINE void
+transpose_square (Vector *rows, size_t parts)
+{
+  SWAP_BLOCKS (rows, parts, 1)
+#if LANES > 2
+  SWAP_BLOCKS (rows, parts, 2)
+#endif
+#if LANES > 4
+  SWAP_BLOCKS (rows, parts, 4)
+#endif
+#if LANES > 8
+  SWAP_BLOCKS (rows, parts, 8)
+#endif
+}
+
 /* Kahan's sum in each lane: within ε of the terms' magnitudes, however many they are. */
 typedef struct
 {

@@ -112,17 +112,12 @@ abs2_real (const SimdSpan *span, size_t n)
   FILL (out, 0, n, 1, span->stream, load_first (x + i, count) * load_first (x + i, count));
 }
 
-#define LANE_OF_PART(i, part) (2 * i + (part))
-
 INLINE Vector
 load_squared_magnitudes (const Real *from, size_t count)
 {
-  Vector low = load_first (from, least (2 * count, LANES));
-  Vector high = 2 * count > LANES ? load_first (from + LANES, 2 * count - LANES) : splat (0);
-  Vector re = SHUFFLE (low, high, LANE_OF_PART, 0);
-  Vector im = SHUFFLE (low, high, LANE_OF_PART, 1);
+  Parts z = load_parts (from, count);
 
-  return multiply_add (re, re, im * im);
+  return multiply_add (z.re, z.re, z.im * z.im);
 }
 
 static void

@@ -5,14 +5,21 @@
 
 #include "elementwise.h"
 #include "log.h"
+#include "operations.h"
 #include "pairs.h"
 #include "reduction.h"
 #include "scan.h"
 #include "stencil.h"
+#include "tiles.h"
+#include "transpose.h"
 
 #if SIMD_PRECISION == 64
 #include "divergent.h"
 #endif
+
+static const SimdTileLoops tile_loops = {
+  operations, gather, store_tile, finish_tiles, splat_value, carry, fold_rows, fold_columns,
+};
 
 const SimdLoops SIMD_TABLE[2] = {
   {
@@ -27,6 +34,9 @@ const SimdLoops SIMD_TABLE[2] = {
       .max = max_real,
       .cumsum = cumsum_real,
       .laplacian = laplacian_real,
+      .redo_edges = redo_edges_real,
+      .transpose = transpose_real,
+      .tiles = &tile_loops,
       .transpose_points = transpose_points,
       .potential = potential,
       .ball_hits = BY_PRECISION (NULL, ball_hits),
@@ -41,5 +51,8 @@ const SimdLoops SIMD_TABLE[2] = {
       .dot = dot_complex,
       .cumsum = cumsum_complex,
       .laplacian = laplacian_complex,
+      .redo_edges = redo_edges_complex,
+      .transpose = transpose_complex,
+      .tiles = &tile_loops,
   },
 };

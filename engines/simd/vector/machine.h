@@ -60,6 +60,15 @@ square_root (Vector v)
 #endif
 }
 
+/* To whole numbers, in a @mode of x86's that does as C's @function does. */
+#if X86_WIDTH == 64
+#define ROUND(v, mode, function) X86 (roundscale) (v, _MM_FROUND_TO_##mode | _MM_FROUND_NO_EXC)
+#elif X86_WIDTH == 32
+#define ROUND(v, mode, function) X86 (round) (v, _MM_FROUND_TO_##mode | _MM_FROUND_NO_EXC)
+#else
+#define ROUND(v, mode, function) BY_LANE_1 (function, v)
+#endif
+
 /* 1/√v within 1.5 · 2⁻¹². It may be infinite below FLT_MIN, and 0 above FLT_MAX. */
 INLINE Vector
 estimate_inverse_root (Vector v)

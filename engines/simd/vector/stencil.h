@@ -219,3 +219,70 @@ laplacian_complex (const SimdSpan *span, size_t n_rows, size_t n_columns, size_t
 {
   laplacian (span, n_rows, 2 * n_columns, 2 * begin, 2 * end, 2);
 }
+
+/* The neighbour of lane @i that is @step lanes away, on a line where @i is at @place of @length. */
+INLINE Real
+stencil_neighbour (
+    const Real *x, size_t i, ptrdiff_t step, size_t place, size_t length, SimdEdge edge)
+{
+  if (place != (step < 0 ? 0 : length - 1))
+    return x[i + step];
+
+  return edge == SIMD_EDGE_ZERO ? 0 : x[i - step * (length - 1)];
+}
+
+/* The edges are few, so they are done one lane at a time. */
+INLINE void
+redo_edges (const SimdSpan *span,
+            SimdEdge edge,
+            size_t n_rows,
+            size_t n_columns,
+            size_t begin,
+            size_t end,
+            size_t parts)
+{
+  ptrdiff_t across = (ptrdiff_t) parts;
+  ptrdiff_t down = (ptrdiff_t) (n_columns * parts);
+  size_t row = begin / n_columns;
+  size_t column = begin % n_columns;
+  const Real *x = span->x;
+
+  for (size_t at = begin; at < end; at++, column++)
+    {
+      if (column == n_columns)
+        {
+          column = 0;
+          row++;
+        }
+      if (column > 0 && (n_rows == 0 || (row > 0 && row < n_rows - 1)))
+        {
+          at += n_columns - 1 - column;
+          column = n_columns - 1;
+        }
+
+      for (size_t i = at * parts; at < end && i < (at + 1) * parts; i++)
+        {
+          Real sum = stencil_neighbour (x, i, -across, column, n_columns, edge) +
+                     stencil_neighbour (x, i, across, column, n_columns, edge) - 2 * x[i];
+
+          if (n_rows > 0)
+            sum += stencil_neighbour (x, i, -down, row, n_rows, edge) +
+                   stencil_neighbour (x, i, down, row, n_rows, edge) - 2 * x[i];
+          ((Real *) span->out)[i] = (Real) span->a * sum + (Real) span->b * x[i];
+        }
+    }
+}
+
+static void
+redo_edges_real (
+    const SimdSpan *span, SimdEdge edge, size_t n_rows, size_t n_columns, size_t begin, size_t end)
+{
+  redo_edges (span, edge, n_rows, n_columns, begin, end, 1);
+}
+
+static void
+redo_edges_complex (
+    const SimdSpan *span, SimdEdge edge, size_t n_rows, size_t n_columns, size_t begin, size_t end)
+{
+  redo_edges (span, edge, n_rows, n_columns, begin, end, 2);
+}

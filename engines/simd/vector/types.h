@@ -61,6 +61,12 @@ typedef Word Words __attribute__ ((vector_size (SIMD_WIDTH)));
 #define LANE_PART(i, re, im) (i % 2 == 0 ? (re) : (im))
 #define LANE_NUMBERS ((Ints){ EACH_LANE (LANE_XOR, 0) })
 
+/* Applies a function of the C library to one lane after another. */
+#define LANE_CALL_1(i, function, a) BY_PRECISION (function##f, function) ((a)[i])
+#define LANE_CALL_2(i, function, a, b) BY_PRECISION (function##f, function) ((a)[i], (b)[i])
+#define BY_LANE_1(function, a) ((Vector){ EACH_LANE (LANE_CALL_1, function, a) })
+#define BY_LANE_2(function, a, b) ((Vector){ EACH_LANE (LANE_CALL_2, function, a, b) })
+
 INLINE size_t
 least (size_t a, size_t b)
 {

@@ -180,6 +180,7 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "full_like": _full_like,
     "ones_like": lambda a: _full_like(a, 1),
     "round": _round,
+    "round_": _round,
     "where": _where,
     "zeros_like": lambda a: _full_like(a, 0),
 }
