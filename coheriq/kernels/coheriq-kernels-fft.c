@@ -4,7 +4,7 @@
 
 #include "config.h"
 
-#include "coheriq-kernels-call-private.h"
+#include "coheriq-kernels-transform-private.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -16,6 +16,61 @@ check_has_length (const CoheriqKernelsCall *call, GError **error)
                                         _ ("a transform needs at least one point"), error);
 
   return TRUE;
+}
+
+/**
+ * coheriq_kernels_transform:
+ * @x: an array of any rank from 1
+ * @kind: which transform
+ * @axis: the dimension along which to transform
+ * @n: the number of points, at least 1
+ * @scale: the factor of the result; NumPy's is 1 forward, and 1/@n backward
+ * @out: (nullable): where to put the result, or %NULL for a new array
+ * @error: return location for an error
+ *
+ * Computes a discrete Fourier transform of each line of @x along @axis. A line is first cut or
+ * padded with zeros to the length that @kind takes. @out may be @x, if the transform is complex and
+ * keeps the shape.
+ *
+ * A call that [func@fft], [func@ifft] or [func@rfft] could make goes to that candidate.
+ *
+ * Returns: (transfer full): a reference to the result
+ *
+ * Since: 1.1
+ */
+CoheriqKernelsArray *
+coheriq_kernels_transform (CoheriqKernelsArray *x,
+                           CoheriqKernelsTransform kind,
+                           guint axis,
+                           gsize n,
+                           double scale,
+                           CoheriqKernelsArray *out,
+                           GError **error)
+{
+  CoheriqKernelsExtents extents;
+  CoheriqKernelsCall call;
+  gboolean is_along_rows;
+
+  g_return_val_if_fail (x != NULL, NULL);
+
+  if (!coheriq_kernels_plan_transform (&call, &extents, x, kind, axis, n, error))
+    return NULL;
+
+  is_along_rows = shape_of (x)->extents == NULL && axis == extents.rank - 1 &&
+                  n == shape_line_length (shape_of (x));
+
+  /* Those candidates do not look at the rank of the output. */
+  if (out != NULL && !coheriq_kernels_call_check_output (&call, out, error))
+    return NULL;
+
+  if (is_along_rows && kind == COHERIQ_KERNELS_TRANSFORM_FORWARD && scale == 1)
+    RETURN_OUTPUT (&call, out, error, fft, x);
+  if (is_along_rows && kind == COHERIQ_KERNELS_TRANSFORM_BACKWARD && scale == 1 / (double) n)
+    RETURN_OUTPUT (&call, out, error, ifft, x);
+  if (is_along_rows && kind == COHERIQ_KERNELS_TRANSFORM_REAL_FORWARD && scale == 1)
+    RETURN_OUTPUT (&call, out, error, rfft, x);
+
+  RETURN_OUTPUT (&call, out, error, transform, x, kind, axis, n, scale);
 }
 
 static CoheriqKernelsArray *

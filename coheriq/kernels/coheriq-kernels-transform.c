@@ -1,16 +1,16 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Fourier transforms of any kind, along any axis. */
+/* The checks and the invoker of Fourier transforms of any kind, along any axis. */
 
 #include "config.h"
 
-#include "coheriq-kernels-call-private.h"
+#include "coheriq-kernels-transform-private.h"
 
 #include <glib/gi18n-lib.h>
 
 /* The call points to @extents. */
-static gboolean
-plan_transform (CoheriqKernelsCall *call,
+gboolean
+coheriq_kernels_plan_transform (CoheriqKernelsCall *call,
                 CoheriqKernelsExtents *extents,
                 CoheriqKernelsArray *x,
                 CoheriqKernelsTransform kind,
@@ -82,7 +82,7 @@ coheriq_kernels_domain_transform (CoheriqKernelsDomain *self,
   g_return_val_if_fail (x != NULL, FALSE);
   g_return_val_if_fail (out != NULL, FALSE);
 
-  if (!plan_transform (&call, &extents, x, kind, axis, n, error) ||
+  if (!coheriq_kernels_plan_transform (&call, &extents, x, kind, axis, n, error) ||
       !coheriq_kernels_call_check_output (&call, out, error))
     return FALSE;
 
@@ -90,59 +90,4 @@ coheriq_kernels_domain_transform (CoheriqKernelsDomain *self,
     return coheriq_kernels_array_set_zero (out, error);
 
   return WALK (self, transform, error, x, kind, axis, n, scale, out, WALK_ERROR);
-}
-
-/**
- * coheriq_kernels_transform:
- * @x: an array of any rank from 1
- * @kind: which transform
- * @axis: the dimension along which to transform
- * @n: the number of points, at least 1
- * @scale: the factor of the result; NumPy's is 1 forward, and 1/@n backward
- * @out: (nullable): where to put the result, or %NULL for a new array
- * @error: return location for an error
- *
- * Computes a discrete Fourier transform of each line of @x along @axis. A line is first cut or
- * padded with zeros to the length that @kind takes. @out may be @x, if the transform is complex and
- * keeps the shape.
- *
- * A call that [func@fft], [func@ifft] or [func@rfft] could make goes to that candidate.
- *
- * Returns: (transfer full): a reference to the result
- *
- * Since: 1.1
- */
-CoheriqKernelsArray *
-coheriq_kernels_transform (CoheriqKernelsArray *x,
-                           CoheriqKernelsTransform kind,
-                           guint axis,
-                           gsize n,
-                           double scale,
-                           CoheriqKernelsArray *out,
-                           GError **error)
-{
-  CoheriqKernelsExtents extents;
-  CoheriqKernelsCall call;
-  gboolean is_along_rows;
-
-  g_return_val_if_fail (x != NULL, NULL);
-
-  if (!plan_transform (&call, &extents, x, kind, axis, n, error))
-    return NULL;
-
-  is_along_rows = shape_of (x)->extents == NULL && axis == extents.rank - 1 &&
-                  n == shape_line_length (shape_of (x));
-
-  /* Those candidates do not look at the rank of the output. */
-  if (out != NULL && !coheriq_kernels_call_check_output (&call, out, error))
-    return NULL;
-
-  if (is_along_rows && kind == COHERIQ_KERNELS_TRANSFORM_FORWARD && scale == 1)
-    RETURN_OUTPUT (&call, out, error, fft, x);
-  if (is_along_rows && kind == COHERIQ_KERNELS_TRANSFORM_BACKWARD && scale == 1 / (double) n)
-    RETURN_OUTPUT (&call, out, error, ifft, x);
-  if (is_along_rows && kind == COHERIQ_KERNELS_TRANSFORM_REAL_FORWARD && scale == 1)
-    RETURN_OUTPUT (&call, out, error, rfft, x);
-
-  RETURN_OUTPUT (&call, out, error, transform, x, kind, axis, n, scale);
 }

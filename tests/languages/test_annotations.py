@@ -22,6 +22,8 @@ NUMBERS = {"gboolean", "gdouble", "gfloat", "gint", "gint64", "gsize", "guint", 
 # A kernel's public function makes its own output when it is given none, and returns that.
 OUTPUTS = {"out", "array"}
 PUBLIC_NAMES = {"create_array": "coheriq_kernels_array_new"}
+# A formula calls these, and they have no public function.
+PASSES = {"map", "reduce"}
 
 
 def load(build_dir, name):
@@ -71,7 +73,8 @@ def find_faults(namespace):
 
         if owner.get("parent") == "Coheriq.Domain":
             wrong |= {"invoker"} if invoker is None else set()
-            wrong |= compare(vfunc, find_public_function(namespace, name))
+            if name not in PASSES:
+                wrong |= compare(vfunc, find_public_function(namespace, name))
 
         for parameter in vfunc.iter(f"{CORE}parameter"):
             kind = parameter.find(f"{CORE}type")
