@@ -4,34 +4,28 @@
 
 #include "precision.h"
 
-/* So many neighbouring bands are summed side by side. */
-#define BANK_GROUP 4
-/* The widest vector, in numbers. */
-#define BANK_STEP (32 / sizeof (Real))
-
-/* A run of bins for each band, outside which its weights are 0. The length is in whole steps. */
+/* The bins outside which a band's weights are 0. */
 typedef struct
 {
-  gsize begin[BANK_GROUP];
+  gsize begin;
   gsize length;
-} BandGroup;
+} Run;
 
-/* A filter bank. If it has `groups`, `weights` holds their runs, one band after another. */
+/* A filter bank. If it has `runs`, `weights` holds theirs, one band after another. */
 typedef struct
 {
   const Real *matrix;
   gsize n_bins;
   gsize n_bands;
-  BandGroup *groups;
+  Run *runs;
   Real *weights;
   gsize n_weights;
 } Bank;
 
-#define bank_init TYPED (bank_init)
+#define bank_find_runs TYPED (bank_find_runs)
 #define bank_clear TYPED (bank_clear)
 
-gboolean bank_init (
-    Bank *self, const Real *matrix, gsize n_bins, gsize n_bands, gsize n_uses, GError **error);
+gboolean bank_find_runs (Bank *self, GError **error);
 void bank_clear (Bank *self);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Bank, bank_clear)

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The fftw engine: Fourier transforms by FFTW, on the threads of its base. FFTW is under the GPL,
+/* The fftw engine: Fourier transforms, by FFTW or in lanes, on the threads of its base. FFTW is under the GPL,
  * and so is this plugin once it is built. */
 
 #include "kernels.h"
@@ -10,7 +10,6 @@
 typedef struct
 {
   CoheriqKernelsScheduler *scheduler;
-  gboolean may_use_avx2;
 } Fourier;
 
 COHERIQ_DEFINE_ENGINE_WITH_STATE (
@@ -18,14 +17,22 @@ COHERIQ_DEFINE_ENGINE_WITH_STATE (
 COHERIQ_DEFINE_PLUGIN (fourier)
 
 /* The base has already refused a bad COHERIQ_SIMD. */
-static gboolean
-may_use_avx2 (void)
+static Instructions
+choose_instructions (void)
 {
 #ifdef __x86_64__
-  return __builtin_cpu_supports ("avx2") && __builtin_cpu_supports ("fma") &&
-         g_strcmp0 (secure_getenv ("COHERIQ_SIMD"), "baseline") != 0;
+  const char *wanted = secure_getenv ("COHERIQ_SIMD");
+
+  if (!__builtin_cpu_supports ("avx2") || !__builtin_cpu_supports ("fma") ||
+      g_strcmp0 (wanted, "baseline") == 0)
+    return INSTRUCTIONS_BASELINE;
+
+  return __builtin_cpu_supports ("avx512f") && __builtin_cpu_supports ("avx512dq") &&
+                 g_strcmp0 (wanted, "avx2") != 0
+             ? INSTRUCTIONS_AVX512
+             : INSTRUCTIONS_AVX2;
 #else
-  return FALSE;
+  return INSTRUCTIONS_BASELINE;
 #endif
 }
 
@@ -36,9 +43,8 @@ fourier_activate (CoheriqEngine *self, GError **error)
 
   state->scheduler =
       COHERIQ_KERNELS_SCHEDULER (coheriq_engine_get_base (self, COHERIQ_KERNELS_TYPE_SCHEDULER));
-  state->may_use_avx2 = may_use_avx2 ();
-  planner_start_32 (state->scheduler);
-  planner_start_64 (state->scheduler);
+  planner_start_32 (state->scheduler, choose_instructions ());
+  planner_start_64 (state->scheduler, choose_instructions ());
   return TRUE;
 }
 
@@ -64,18 +70,23 @@ map_input (CoheriqKernelsArray *array, CoheriqKernelsMapping *mapping, GError **
 }
 
 static gboolean
-transform (CoheriqKernelsDomain *self,
-           Direction direction,
-           CoheriqKernelsArray *x,
-           CoheriqKernelsArray *out,
-           GError **error)
+fourier_transform (CoheriqKernelsDomain *self,
+                   CoheriqKernelsArray *x,
+                   CoheriqKernelsTransform kind,
+                   guint axis,
+                   gsize n,
+                   double scale,
+                   CoheriqKernelsArray *out,
+                   GError **error)
 {
   g_auto (CoheriqKernelsMapping) input = { 0 };
   g_auto (CoheriqKernelsMapping) output = { 0 };
-  Transform job = { direction, coheriq_kernels_array_get_n_rows (x), 1 };
+  Transform job = { kind, n, scale, 1, 1, coheriq_kernels_array_get_length (x, axis),
+                    kind == REAL_FORWARD ? n / 2 + 1 : n };
 
-  if (coheriq_kernels_array_get_n_dims (x) == 2)
-    job = (Transform){ direction, coheriq_kernels_array_get_n_columns (x), job.n };
+  for (guint i = coheriq_kernels_array_get_rank (x); i-- > 0;)
+    if (i != axis)
+      *(i < axis ? &job.n_outer : &job.n_inner) *= coheriq_kernels_array_get_length (x, i);
 
   if ((x != out && !map_input (x, &input, error)) ||
       !coheriq_kernels_array_map_all (
@@ -90,31 +101,56 @@ transform (CoheriqKernelsDomain *self,
                         : transform_run_64) (&job, fourier_get_state (self)->scheduler, error);
 }
 
-static gboolean
-fourier_fft (CoheriqKernelsDomain *self,
-             CoheriqKernelsArray *x,
-             CoheriqKernelsArray *out,
-             GError **error)
-{
-  return transform (self, DIRECTION_FORWARD, x, out, error);
-}
+#define DEFINE_ALONG_ROWS(name, kind)                                                             \
+  static gboolean fourier_##name (CoheriqKernelsDomain *self, CoheriqKernelsArray *x,             \
+                                  CoheriqKernelsArray *out, GError **error)                       \
+  {                                                                                               \
+    guint axis = coheriq_kernels_array_get_n_dims (x) - 1;                                        \
+    gsize n = coheriq_kernels_array_get_length (x, axis);                                         \
+                                                                                                  \
+    return fourier_transform (self, x, kind, axis, n, (kind) == BACKWARD ? 1 / (double) n : 1,    \
+                              out, error);                                                        \
+  }
+
+DEFINE_ALONG_ROWS (fft, FORWARD)
+DEFINE_ALONG_ROWS (ifft, BACKWARD)
+DEFINE_ALONG_ROWS (rfft, REAL_FORWARD)
 
 static gboolean
-fourier_ifft (CoheriqKernelsDomain *self,
-              CoheriqKernelsArray *x,
-              CoheriqKernelsArray *out,
-              GError **error)
+fourier_short_time (CoheriqKernelsDomain *self,
+                    CoheriqKernelsArray *x,
+                    CoheriqKernelsArray *window,
+                    gsize hop,
+                    gsize n,
+                    gsize pad,
+                    gboolean detrend,
+                    CoheriqKernelsSpectrum spectrum,
+                    CoheriqKernelsArray *bank,
+                    CoheriqKernelsArray *out,
+                    GError **error)
 {
-  return transform (self, DIRECTION_INVERSE, x, out, error);
-}
+  g_auto (CoheriqKernelsMapping) samples = { 0 };
+  g_auto (CoheriqKernelsMapping) taper = { 0 };
+  g_auto (CoheriqKernelsMapping) weights = { 0 };
+  g_auto (CoheriqKernelsMapping) output = { 0 };
+  ShortTime job = { hop, n, pad, detrend, spectrum, coheriq_kernels_array_get_n_rows (window) };
 
-static gboolean
-fourier_rfft (CoheriqKernelsDomain *self,
-              CoheriqKernelsArray *x,
-              CoheriqKernelsArray *out,
-              GError **error)
-{
-  return transform (self, DIRECTION_REAL, x, out, error);
+  if (!map_input (x, &samples, error) || !map_input (window, &taper, error) ||
+      !map_input (bank, &weights, error) ||
+      !coheriq_kernels_array_map_all (out, COHERIQ_KERNELS_ACCESS_OVERWRITE, &output, error))
+    return FALSE;
+
+  job.length = coheriq_kernels_array_get_length (x, coheriq_kernels_array_get_rank (x) - 1);
+  job.n_signals = coheriq_kernels_array_get_n_elements (x) / job.length;
+  job.n_frames = (job.length + 2 * pad - job.width) / hop + 1;
+  job.n_columns = bank != NULL ? coheriq_kernels_array_get_n_columns (bank) : n / 2 + 1;
+  job.x = samples.data;
+  job.window = taper.data;
+  job.bank = weights.data;
+  job.out = output.data;
+
+  return (is_single (x) ? short_time_run_32
+                        : short_time_run_64) (&job, fourier_get_state (self)->scheduler, error);
 }
 
 static gboolean
@@ -126,31 +162,8 @@ fourier_spectrogram (CoheriqKernelsDomain *self,
                      CoheriqKernelsArray *out,
                      GError **error)
 {
-  g_auto (CoheriqKernelsMapping) samples = { 0 };
-  g_auto (CoheriqKernelsMapping) taper = { 0 };
-  g_auto (CoheriqKernelsMapping) weights = { 0 };
-  g_auto (CoheriqKernelsMapping) output = { 0 };
-  Spectrogram job;
-
-  if (!map_input (x, &samples, error) || !map_input (window, &taper, error) ||
-      !map_input (bank, &weights, error) ||
-      !coheriq_kernels_array_map_all (out, COHERIQ_KERNELS_ACCESS_OVERWRITE, &output, error))
-    return FALSE;
-
-  job = (Spectrogram){
-    .width = coheriq_kernels_array_get_n_rows (window),
-    .hop = hop,
-    .n_frames = coheriq_kernels_array_get_n_rows (out),
-    .n_columns = coheriq_kernels_array_get_n_columns (out),
-    .x = samples.data,
-    .window = taper.data,
-    .bank = weights.data,
-    .out = output.data,
-    .may_use_avx2 = fourier_get_state (self)->may_use_avx2,
-  };
-
-  return (is_single (x) ? spectrogram_run_32
-                        : spectrogram_run_64) (&job, fourier_get_state (self)->scheduler, error);
+  return fourier_short_time (self, x, window, hop, coheriq_kernels_array_get_n_rows (window), 0,
+                             FALSE, COHERIQ_KERNELS_SPECTRUM_POWER, bank, out, error);
 }
 
 static void
@@ -162,4 +175,6 @@ fourier_class_init (CoheriqKernelsDomainClass *klass)
   klass->ifft = fourier_ifft;
   klass->rfft = fourier_rfft;
   klass->spectrogram = fourier_spectrogram;
+  klass->transform = fourier_transform;
+  klass->short_time = fourier_short_time;
 }

@@ -9,6 +9,9 @@
 
 #include <glib/gi18n-lib.h>
 #include <stdlib.h>
+#include <sys/mman.h>
+
+#define HUGE_PAGE ((gsize) 2 << 20)
 
 /* What glibc sets aside at a thread's first allocation. */
 #define ARENA_SIZE ((guint64) 64 << 20)
@@ -32,12 +35,24 @@ scratch_new (gsize n_blocks, gsize block_size, GError **error)
   gpointer memory;
   gsize size;
 
-  if (g_size_checked_mul (&size, n_blocks, block_size) &&
-      posix_memalign (&memory, 64, MAX (size, 1)) == 0)
-    return memory;
+  if (!g_size_checked_mul (&size, n_blocks, block_size) ||
+      posix_memalign (&memory, 64, MAX (size, 1)) != 0)
+    {
+      set_no_memory (error);
+      return NULL;
+    }
 
-  set_no_memory (error);
-  return NULL;
+#ifdef MADV_HUGEPAGE
+  /* First touching a large block in small pages takes longer than a transform of it. */
+  if (size >= 2 * HUGE_PAGE)
+    {
+      gsize head = -GPOINTER_TO_SIZE (memory) % HUGE_PAGE;
+
+      madvise ((char *) memory + head, size - head, MADV_HUGEPAGE);
+    }
+#endif
+
+  return memory;
 }
 
 /* Reserves @size bytes in all for FFTW on @n_threads, which may not have started yet. */

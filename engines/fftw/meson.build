@@ -35,28 +35,31 @@ foreach precision : [32, 64]
   fftw_kernels += static_library(
     'fftw-kernels-@0@'.format(precision),
     'bank.c',
+    'lane-plan.c',
+    'lines.c',
+    'long.c',
     'plan.c',
-    'spectrogram.c',
+    'short-time.c',
+    'single.c',
     'transform.c',
-    c_args: ['-DPRECISION=@0@'.format(precision), 'avx2' in simd_sets ? '-DHAVE_AVX2' : []],
+    c_args: ['-DPRECISION=@0@'.format(precision), simd_args],
     kwargs: fftw_part_options,
   )
 
   foreach name, set : simd_sets
-    if name != 'avx512'
-      fftw_kernels += static_library(
-        'fftw-frame-@0@-@1@'.format(name, precision),
-        'frame.c',
-        c_args: [
-          set[1],
-          cc.get_supported_arguments('-ffp-contract=fast'),
-          '-DWIDTH=@0@'.format(set[0]),
-          '-DPRECISION=@0@'.format(precision),
-          '-DTABLE=frame_loops_@0@_@1@'.format(name, precision),
-        ],
-        kwargs: fftw_part_options,
-      )
-    endif
+    fftw_kernels += static_library(
+      'fftw-lanes-@0@-@1@'.format(name, precision),
+      'vector/loops.c',
+      c_args: [
+        set[1],
+        cc.get_supported_arguments('-fno-fast-math', '-ffp-contract=fast'),
+        '-DSIMD_WIDTH=@0@'.format(set[0]),
+        '-DSIMD_PRECISION=@0@'.format(precision),
+        '-DPRECISION=@0@'.format(precision),
+        '-DTABLE=lane_loops_@0@_@1@'.format(name, precision),
+      ],
+      kwargs: fftw_part_options,
+    )
   endforeach
 endforeach
 

@@ -11,7 +11,6 @@
 #include "wisdom.h"
 
 #include <glib/gi18n-lib.h>
-#include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -84,9 +83,19 @@ start_once (void)
 }
 
 void
-TYPED (planner_start) (CoheriqKernelsScheduler *scheduler)
+TYPED (planner_start) (CoheriqKernelsScheduler *scheduler, Instructions instructions)
 {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+  lane_loops = &TYPED (lane_loops_baseline);
+#ifdef SIMD_HAVE_AVX2
+  if (instructions >= INSTRUCTIONS_AVX2)
+    lane_loops = &TYPED (lane_loops_avx2);
+#endif
+#ifdef SIMD_HAVE_AVX512
+  if (instructions >= INSTRUCTIONS_AVX512)
+    lane_loops = &TYPED (lane_loops_avx512);
+#endif
 
   pthread_once (&once, start_once);
   FFTW (threads_set_callback) (run_loop, scheduler);
@@ -124,8 +133,10 @@ static FFTW (plan) call_planner (const Problem *problem, Real *x, Real *out, uns
 {
   FFTW (iodim64) row = { (ptrdiff_t) problem->n, 1, 1 };
 
-  if (problem->kind == KIND_REAL)
+  if (problem->kind == REAL_FORWARD)
     return FFTW (plan_guru64_dft_r2c) (1, &row, 0, NULL, x, (FFTW (complex) *) out, flags);
+  if (problem->kind == REAL_BACKWARD)
+    return FFTW (plan_guru64_dft_c2r) (1, &row, 0, NULL, (FFTW (complex) *) x, out, flags);
 
   return FFTW (plan_guru64_dft) (1, &row, 0, NULL, (FFTW (complex) *) x, (FFTW (complex) *) out,
                                  FFTW_FORWARD, flags);
@@ -170,21 +181,6 @@ static FFTW (plan) make_handle (const Problem *problem, Real *x, Real *out)
   return handle;
 }
 
-static Real *
-roots_new (gsize n, GError **error)
-{
-  gsize n_roots = n / 2 + 1;
-  Real *roots = scratch_new (2 * n_roots, sizeof (Real), error);
-
-  for (gsize k = 0; roots != NULL && k < n_roots; k++)
-    {
-      roots[k] = (Real) cos (G_PI * (double) k / (double) n);
-      roots[n_roots + k] = (Real) sin (G_PI * (double) k / (double) n);
-    }
-
-  return roots;
-}
-
 static gsize
 find_largest_prime_factor (gsize n)
 {
@@ -212,7 +208,7 @@ estimate_size (const Problem *problem, double n_rows, double n_primes)
 }
 
 static Plan *
-plan_new (const Problem *problem, GError **error)
+plan_new_for_fftw (const Problem *problem, GError **error)
 {
   gsize n_reals = whole_lines (2 * problem->n);
   Real *x = scratch_new (2, n_reals * sizeof (Real), error);
@@ -225,12 +221,10 @@ plan_new (const Problem *problem, GError **error)
 
   /* Measuring runs plans, of kinds that an estimate would not choose. */
   if (x == NULL ||
-      (problem->kind == KIND_PAIRED && (plan.roots = roots_new (problem->n, error)) == NULL) ||
       !reservation_take (&reservation, is_tuning ? 2 * (size + plan.run_size) : size,
                          problem->n_threads, error))
     {
       free (x);
-      free (plan.roots);
       return NULL;
     }
 
@@ -240,10 +234,32 @@ plan_new (const Problem *problem, GError **error)
   if (plan.handle != NULL)
     return g_memdup2 (&plan, sizeof plan);
 
-  free (plan.roots);
   g_set_error (error, COHERIQ_KERNELS_ERROR, COHERIQ_KERNELS_ERROR_FAILED,
                _ ("FFTW has no plan for a transform of %zu points"), problem->n);
   return NULL;
+}
+
+static Plan *
+plan_new (const Problem *problem, GError **error)
+{
+  Plan plan = { .problem = *problem, .n_references = 1 };
+
+  if (problem->method == METHOD_FFTW)
+    return plan_new_for_fftw (problem, error);
+
+  if (problem->method == METHOD_LANES)
+    plan.tables = lane_plan_new (problem->kind, problem->n, error);
+  else
+    plan.tables = twist_new (problem->n, problem->side, error);
+
+  return plan.tables != NULL ? g_memdup2 (&plan, sizeof plan) : NULL;
+}
+
+/* A twist's tables are far shorter than its line. */
+static gsize
+count_points (const Plan *self)
+{
+  return self->problem.method == METHOD_TWIST ? self->problem.side : self->problem.n;
 }
 
 void
@@ -253,9 +269,9 @@ plan_unref (Plan *self)
     return;
 
   pthread_mutex_lock (&planner_lock);
-  FFTW (destroy_plan) (self->handle);
+  g_clear_pointer (&self->handle, FFTW (destroy_plan));
   pthread_mutex_unlock (&planner_lock);
-  free (self->roots);
+  free (self->tables);
   g_free (self);
 }
 
@@ -280,8 +296,8 @@ cache_find (const Problem *wanted)
     {
       const Problem *p = &cache[i]->problem;
 
-      if (p->n == wanted->n && p->kind == wanted->kind && p->is_in_place == wanted->is_in_place &&
-          p->n_threads == wanted->n_threads)
+      if (p->n == wanted->n && p->method == wanted->method && p->kind == wanted->kind && p->is_in_place == wanted->is_in_place &&
+          p->n_threads == wanted->n_threads && p->side == wanted->side)
         {
           found = cache[i];
           put_first (found, i);
@@ -302,12 +318,12 @@ cache_add (Plan *plan, Plan **evicted)
   put_first (plan, n_cached++);
 
   for (gsize i = 0; i < n_cached; i++)
-    n_points += cache[i]->problem.n;
+    n_points += count_points (cache[i]);
 
   while (n_cached > MAX_PLANS || (n_cached > 1 && n_points > MAX_CACHED_POINTS))
     {
       *evicted = cache[--n_cached];
-      n_points -= (*evicted++)->problem.n;
+      n_points -= count_points (*evicted++);
     }
   pthread_mutex_unlock (&cache_lock);
 }

@@ -2,33 +2,35 @@
 
 #pragma once
 
-#include "precision.h"
+#include "lanes.h"
 
 typedef enum
 {
-  KIND_COMPLEX,
-  KIND_REAL,
-  /* A complex transform of 2n reals taken in pairs, with the roots that part them again. */
-  KIND_PAIRED,
-} Kind;
+  /* One line, between arrays that are aligned for FFTW's vector code. It is never BACKWARD. */
+  METHOD_FFTW,
+  METHOD_LANES,
+  METHOD_TWIST,
+} Method;
 
-/* A forward transform of one row, between arrays that are aligned for FFTW's vector code. */
 typedef struct
 {
   gsize n;
-  Kind kind;
+  Method method;
+  CoheriqKernelsTransform kind;
   gboolean is_in_place;
   guint n_threads;
+  /* For a twist, the length of the first pass. */
+  gsize side;
 } Problem;
 
 typedef struct
 {
-  FFTW (plan) handle;
   Problem problem;
-  /* For KIND_PAIRED, cos (πk/n) for k up to n/2, and then sin (πk/n). */
-  Real *roots;
+  FFTW (plan) handle;
   /* The most that FFTW allocates while it runs the plan. */
   guint64 run_size;
+  /* With no handle, a LanePlan or a Twist. */
+  gpointer tables;
   int n_references;
 } Plan;
 
@@ -40,12 +42,14 @@ void plan_unref (Plan *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Plan, plan_unref)
 
-/* FFTW writes to the input only if it is the output too. */
+/* FFTW writes to the input only if it is the output too, or the transform is REAL_BACKWARD. */
 static inline void
-plan_execute (const Plan *self, const Real *x, Real *out)
+plan_execute (const Plan *self, Real *x, Real *out)
 {
-  if (self->problem.kind == KIND_REAL)
-    FFTW (execute_dft_r2c) (self->handle, (Real *) x, (FFTW (complex) *) out);
+  if (self->problem.kind == REAL_FORWARD)
+    FFTW (execute_dft_r2c) (self->handle, x, (FFTW (complex) *) out);
+  else if (self->problem.kind == REAL_BACKWARD)
+    FFTW (execute_dft_c2r) (self->handle, (FFTW (complex) *) x, out);
   else
     FFTW (execute_dft) (self->handle, (FFTW (complex) *) x, (FFTW (complex) *) out);
 }

@@ -29,7 +29,7 @@ typedef struct
   GCancellable *cancellable;
   gsize batch;
   gsize next;
-} Run;
+} Sharing;
 
 guint
 rows_count_threads (CoheriqKernelsScheduler *scheduler, gsize n_rows, gsize row_cost)
@@ -50,7 +50,7 @@ rows_count_threads (CoheriqKernelsScheduler *scheduler, gsize n_rows, gsize row_
 static void
 work (gsize task, guint thread, gpointer user_data)
 {
-  Run *run = user_data;
+  Sharing *run = user_data;
   const Rows *rows = run->rows;
   gsize begin;
 
@@ -62,7 +62,7 @@ work (gsize task, guint thread, gpointer user_data)
 
 /* Takes the memory for @n_threads. */
 static gboolean
-prepare (Run *run, guint n_threads, Reservation *reservation, GError **error)
+prepare (Sharing *run, guint n_threads, Reservation *reservation, GError **error)
 {
   const Rows *rows = run->rows;
   guint64 fftw_size = n_threads * rows->fftw_size;
@@ -79,7 +79,7 @@ G_NO_INLINE static gboolean
 run_long (const Rows *self, CoheriqKernelsScheduler *scheduler, GError **error)
 {
   g_auto (Reservation) reservation = 0;
-  Run run = { self, .cancellable = g_cancellable_get_current () };
+  Sharing run = { self, .cancellable = g_cancellable_get_current () };
   guint n_threads = self->n_threads;
 
   /* Fewer threads need less memory. */

@@ -60,6 +60,8 @@ def test_fftw_keeps_avx_to_one_build_of_its_loops(build_dir, precision):
     if not (folder / "fftw.plugin").exists():
         pytest.skip("the fftw engine was not built")
 
-    for name in ("kernels", "frame-baseline"):
+    for name in ("kernels", "lanes-baseline"):
         assert find_avx(disassemble(folder / f"libfftw-{name}-{precision}.a")) == []
-    assert find_avx(disassemble(folder / f"libfftw-frame-avx2-{precision}.a"))
+    instructions = disassemble(folder / f"libfftw-lanes-avx2-{precision}.a")
+    assert find_avx(instructions)
+    assert find_avx512(instructions) == []
