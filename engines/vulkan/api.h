@@ -24,7 +24,8 @@
   X (AllocateCommandBuffers) X (AllocateDescriptorSets) X (AllocateMemory) X (BeginCommandBuffer) \
   X (BindBufferMemory) X (CmdBindDescriptorSets) X (CmdBindPipeline) X (CmdCopyBuffer)            \
   X (CmdCopyQueryPoolResults) X (CmdDispatch) X (CmdFillBuffer) X (CmdPipelineBarrier)            \
-  X (CmdPushConstants) X (CmdResetQueryPool) X (CmdWriteTimestamp) X (CreateBuffer)               \
+  X (CmdPushConstants) X (CmdResetQueryPool) X (CmdUpdateBuffer) X (CmdWriteTimestamp)            \
+  X (CreateBuffer)                                                                                \
   X (CreateCommandPool) X (CreateComputePipelines) X (CreateDescriptorPool)                       \
   X (CreateDescriptorSetLayout) X (CreatePipelineCache) X (CreatePipelineLayout)                  \
   X (CreateQueryPool) X (CreateSemaphore) X (CreateShaderModule) X (DestroyBuffer)                \

@@ -44,6 +44,15 @@ uses_clock (VulkanDevice *device, const VulkanBatch *self)
   return self->is_timed && device->hardware->timestamp_bits > 0;
 }
 
+static void
+forget_objects (VulkanBatch *self)
+{
+  self->timestamps = VK_NULL_HANDLE;
+  self->descriptor_pool = VK_NULL_HANDLE;
+  self->command_pool = VK_NULL_HANDLE;
+  self->buffer = VK_NULL_HANDLE;
+}
+
 /* Frees the driver's objects, and keeps the commands. */
 void
 vulkan_batch_clear (VulkanDevice *device, VulkanBatch *self)
@@ -52,10 +61,19 @@ vulkan_batch_clear (VulkanDevice *device, VulkanBatch *self)
   device->vk.DestroyDescriptorPool (device->handle, self->descriptor_pool, NULL);
   device->vk.DestroyCommandPool (device->handle, self->command_pool, NULL);
 
-  self->timestamps = VK_NULL_HANDLE;
-  self->descriptor_pool = VK_NULL_HANDLE;
-  self->command_pool = VK_NULL_HANDLE;
-  self->buffer = VK_NULL_HANDLE;
+  forget_objects (self);
+}
+
+/* Moves the driver's objects from a batch that is @done to one that has none. Making them takes as
+ * long as dozens of small kernels. */
+void
+vulkan_batch_take_objects (VulkanBatch *self, VulkanBatch *done)
+{
+  self->command_pool = done->command_pool;
+  self->buffer = done->buffer;
+  self->descriptor_pool = done->descriptor_pool;
+  self->timestamps = done->timestamps;
+  forget_objects (done);
 }
 
 static VkResult
@@ -65,7 +83,7 @@ create_objects (VulkanDevice *device, VulkanBatch *self)
                                          .flags = VK_COMMAND_POOL_CREATE_TRANSIENT_BIT,
                                          .queueFamilyIndex = device->hardware->queue_family };
   const VkDescriptorPoolSize size = { VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
-                                      VULKAN_BATCH_LENGTH * VULKAN_N_BINDINGS };
+                                      VULKAN_BATCH_LENGTH * device->n_bindings };
   const VkDescriptorPoolCreateInfo descriptors = {
     .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
     .maxSets = VULKAN_BATCH_LENGTH,
@@ -143,8 +161,9 @@ record_dispatch (VulkanDevice *device, VulkanBatch *self, VulkanCommand *command
     .pSetLayouts = &device->pipelines->set_layout,
   };
   VkPipelineLayout layout = device->pipelines->layout;
-  VkDescriptorBufferInfo buffers[VULKAN_N_BINDINGS];
-  VkWriteDescriptorSet writes[VULKAN_N_BINDINGS];
+  const guint32 n_bindings = MAX (command->n_spans, VULKAN_N_BINDINGS);
+  VkDescriptorBufferInfo buffers[VULKAN_MAX_BINDINGS];
+  VkWriteDescriptorSet writes[VULKAN_MAX_BINDINGS];
   VkDescriptorSet set;
   VkResult result = device->vk.AllocateDescriptorSets (device->handle, &info, &set);
 
@@ -152,10 +171,13 @@ record_dispatch (VulkanDevice *device, VulkanBatch *self, VulkanCommand *command
     return result;
 
   /* A binding that this variant of the shader never reads must be valid all the same. */
-  for (guint32 i = 0; i < VULKAN_N_BINDINGS; i++)
+  for (guint32 i = 0; i < n_bindings; i++)
     {
       const VulkanSpan *span = &command->spans[MIN (i, command->n_spans - 1)];
-      guint32 lead = command->arguments.lead[i] = span->offset % VULKAN_ALIGNMENT;
+      guint32 lead = span->offset % VULKAN_ALIGNMENT;
+
+      if (i < VULKAN_N_BINDINGS)
+        command->arguments.lead[i] = lead;
 
       /* Shaders may take the last vector whole, for which a chunk has room. */
       buffers[i] =
@@ -172,7 +194,7 @@ record_dispatch (VulkanDevice *device, VulkanBatch *self, VulkanCommand *command
     }
 
   command->arguments.first_group = (guint32) command->first_unit;
-  device->vk.UpdateDescriptorSets (device->handle, VULKAN_N_BINDINGS, writes, 0, NULL);
+  device->vk.UpdateDescriptorSets (device->handle, n_bindings, writes, 0, NULL);
   device->vk.CmdBindDescriptorSets (self->buffer, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, 1,
                                     &set, 0, NULL);
   device->vk.CmdBindPipeline (self->buffer, VK_PIPELINE_BIND_POINT_COMPUTE, command->pipeline);
@@ -195,6 +217,9 @@ record_transfer (VulkanDevice *device, VulkanBatch *self, const VulkanCommand *c
 
   if (command->kind == VULKAN_COMMAND_COPY)
     device->vk.CmdCopyBuffer (self->buffer, from->chunk->buffer, to->chunk->buffer, 1, &region);
+  else if (command->kind == VULKAN_COMMAND_WRITE)
+    device->vk.CmdUpdateBuffer (self->buffer, to->chunk->buffer, region.dstOffset, region.size,
+                                command->arguments.words);
   else
     device->vk.CmdFillBuffer (self->buffer, to->chunk->buffer, region.dstOffset, region.size, 0);
 }

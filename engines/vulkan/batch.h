@@ -15,6 +15,7 @@ typedef enum
   VULKAN_COMMAND_DISPATCH,
   VULKAN_COMMAND_COPY,
   VULKAN_COMMAND_CLEAR,
+  VULKAN_COMMAND_WRITE, /* the words of its arguments */
 } VulkanCommandKind;
 
 /* A command can be cut between any two of its units: the workgroups of a dispatch, or the pages of
@@ -24,7 +25,7 @@ typedef enum
 typedef struct
 {
   VulkanCommandKind kind;
-  VulkanSpan spans[VULKAN_N_BINDINGS]; /* those that are written come first */
+  VulkanSpan spans[VULKAN_MAX_BINDINGS]; /* those that are written come first */
   guint n_spans;
   guint n_written;
   VkPipeline pipeline;
@@ -61,4 +62,5 @@ typedef struct
 VkResult vulkan_batch_record (VulkanDevice *device, VulkanBatch *self);
 gboolean vulkan_batch_has_run (VulkanDevice *device, const VulkanBatch *self);
 void vulkan_batch_learn_paces (VulkanDevice *device, const VulkanBatch *self);
+void vulkan_batch_take_objects (VulkanBatch *self, VulkanBatch *done);
 void vulkan_batch_clear (VulkanDevice *device, VulkanBatch *self);

@@ -9,18 +9,18 @@ vulkan_command_for_dispatch (VulkanPipeline *pipeline, const VulkanDispatch *dis
 {
   VulkanCommand command = {
     .kind = VULKAN_COMMAND_DISPATCH,
-    .n_written = dispatch->writes_second ? 2 : 1,
+    .n_written = 1 + dispatch->n_more_written,
     .pipeline = pipeline->handle,
     .n_units = dispatch->n_groups,
   };
   guint on_host = 0;
   gsize n_bytes = 0;
 
-  for (guint i = 0; i < VULKAN_N_BINDINGS && dispatch->spans[i].chunk != NULL; i++)
+  for (guint i = 0; i < VULKAN_MAX_BINDINGS && dispatch->spans[i].chunk != NULL; i++)
     {
       command.spans[command.n_spans++] = dispatch->spans[i];
       n_bytes += dispatch->spans[i].size;
-      on_host |= (guint) (dispatch->spans[i].chunk->data != NULL) << i;
+      on_host |= (guint) (dispatch->spans[i].chunk->data != NULL) << MIN (i, VULKAN_N_BINDINGS - 1);
     }
 
   command.pace = &pipeline->paces[on_host];
@@ -28,7 +28,7 @@ vulkan_command_for_dispatch (VulkanPipeline *pipeline, const VulkanDispatch *dis
                                                : (double) n_bytes / (double) dispatch->n_groups;
 
   memcpy (command.arguments.words, dispatch->words, sizeof dispatch->words);
-  for (int i = 0; i < VULKAN_N_NUMBERS; i++)
+  for (int i = 0; i < VULKAN_N_NUMBERS && dispatch->calls == NULL; i++)
     if (pipeline->variant.is_double)
       command.arguments.doubles[i] = dispatch->numbers[i];
     else
@@ -48,6 +48,18 @@ vulkan_command_for_clearing (VulkanSpan span)
     .n_units = vulkan_divide_up (span.size, VULKAN_PAGE_SIZE),
     .unit_work = (double) MIN (span.size, VULKAN_PAGE_SIZE),
   };
+}
+
+/* The command holds the words, of which @span has room for at most VULKAN_MAX_WORDS. */
+VulkanCommand
+vulkan_command_for_writing (VulkanSpan span, const guint32 *words)
+{
+  VulkanCommand command = vulkan_command_for_clearing (span);
+
+  command.kind = VULKAN_COMMAND_WRITE;
+  memcpy (command.arguments.words, words, span.size);
+
+  return command;
 }
 
 /* A software driver compiles on a thread of its own, when a pipeline first runs, and crashes if the

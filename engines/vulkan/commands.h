@@ -9,9 +9,11 @@ typedef struct
 {
   VulkanShader shader;
   guint32 constants[VULKAN_N_CONSTANTS];
-  VulkanSpan spans[VULKAN_N_BINDINGS]; /* the first is written; each fits in a binding */
-  gboolean writes_second;
-  guint32 words[VULKAN_N_WORDS];
+  const VulkanCall *calls;
+  gsize n_calls;
+  VulkanSpan spans[VULKAN_MAX_BINDINGS]; /* the first is written; each fits in a binding */
+  guint n_more_written;
+  guint32 words[VULKAN_MAX_WORDS];
   double numbers[VULKAN_N_NUMBERS];
   gsize n_groups;
 
@@ -23,6 +25,7 @@ typedef struct
 VulkanCommand vulkan_command_for_dispatch (VulkanPipeline *pipeline,
                                            const VulkanDispatch *dispatch);
 VulkanCommand vulkan_command_for_clearing (VulkanSpan span);
+VulkanCommand vulkan_command_for_writing (VulkanSpan span, const guint32 *words);
 
 gboolean vulkan_warm_up (VulkanDevice *device,
                          VulkanPipeline *pipeline,

@@ -4,6 +4,8 @@
 
 #include "device.h"
 
+#include "shaders.h"
+
 #include <glib/gi18n-lib.h>
 
 /* Shaders index in 32 bits. */
@@ -98,6 +100,8 @@ read_limits (VulkanDevice *self)
 
   self->range = (gsize) 1 << vulkan_log2 (range);
   self->max_groups = (guint32) vulkan_lower (limits->maxComputeWorkGroupCount[0], options->groups);
+  self->n_bindings = MIN (MIN (limits->maxPerStageDescriptorStorageBuffers, VULKAN_MAX_BINDINGS),
+                          (guint32) vulkan_lower (G_MAXUINT32, options->bindings));
   self->shared_size = vulkan_lower (limits->maxComputeSharedMemorySize, options->shared);
   self->slice = 1000.0 * (double) (options->slice != 0 ? options->slice : SLICE_MICROSECONDS);
 

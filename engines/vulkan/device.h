@@ -35,6 +35,7 @@ typedef struct
 
   gsize range; /* the most bytes in a binding; a power of two */
   guint32 max_groups;
+  guint32 n_bindings;
   gsize shared_size;
   gsize threads; /* of a workgroup, in the shaders that take any power of two */
   double slice;  /* the nanoseconds that a submission should take at most */

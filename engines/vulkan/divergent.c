@@ -29,7 +29,7 @@ vulkan_ball_hits (CoheriqKernelsDomain *self,
   vulkan_job_begin (&job, NULL);
   per_group = POINTS_PER_THREAD * job.device->threads;
   piece = MIN (vulkan_tally_get_max_groups (&job), MAX_GROUPS) * per_group;
-  tally = vulkan_tally_begin (&job, FALSE, (end - base - 1) / per_group + 1);
+  tally = vulkan_tally_begin (&job, (end - base - 1) / per_group + 1);
 
   for (; base < end && vulkan_job_is_well (&job); base += piece)
     {

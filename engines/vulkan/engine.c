@@ -116,9 +116,12 @@ vulkan_class_init (CoheriqKernelsDomainClass *klass)
   vulkan_dense_install (klass);
   vulkan_divergent_install (klass);
   vulkan_elementwise_install (klass);
+  vulkan_expression_install (klass);
   vulkan_fft_install (klass);
   vulkan_pairs_install (klass);
   vulkan_reduction_install (klass);
   vulkan_scan_install (klass);
+  vulkan_short_time_install (klass);
   vulkan_stencil_install (klass);
+  vulkan_transpose_install (klass);
 }

@@ -6,6 +6,9 @@
 
 #define LOG_THREADS 8
 
+/* A pass over columns touches memory in runs of at least this many bytes. */
+#define MIN_RUN 128
+
 static guint
 get_log_n (const VulkanTransform *self)
 {
@@ -24,82 +27,69 @@ get_log_tile (const VulkanTransform *self)
   return vulkan_transform_get_log_tile (self, 1);
 }
 
+/* Whether a tile holds columns, rather than whole lines that are contiguous. */
 static gboolean
-is_long (const VulkanTransform *self)
+takes_columns (const VulkanTransform *self)
 {
-  return get_log_n (self) > get_log_tile (self);
+  return get_log_n (self) > get_log_tile (self) || self->batch > 1;
+}
+
+static guint
+count_passes (const VulkanTransform *self)
+{
+  const guint log_run = vulkan_log2 (MIN_RUN / (2 * self->job->real_size));
+
+  if (!takes_columns (self))
+    return 1;
+
+  return (guint) vulkan_divide_up (get_log_n (self), get_log_tile (self) - log_run);
 }
 
 static guint
 measure (const VulkanTransform *self, gsize *scratch_length)
 {
   *scratch_length = 2 * vulkan_transform_count_points (self);
-  if (!is_long (self))
+  if (count_passes (self) == 1)
     return 0;
 
-  return vulkan_transform_get_form (self) == VULKAN_FORM_COMPLEX ? 1 : 2;
+  return self->form == VULKAN_FORM_COMPLEX ? 1 : 2;
 }
 
-static void
-run_pass (const VulkanTransform *self,
-          gsize n_rows,
-          guint log_done,
-          guint log_radix,
-          VulkanSpan to,
-          VulkanSpan from)
-{
-  const guint log_n = get_log_n (self);
-  const guint log_tile = get_log_tile (self);
-  VulkanDispatch dispatch = {
-    .shader = VULKAN_SHADER_FFT,
-    .constants = { log_tile - LOG_THREADS, is_long (self),
-                   log_done == 0 ? vulkan_transform_get_form (self) : VULKAN_FORM_COMPLEX },
-    .spans = { to, from },
-    .words = { n_rows, log_n, self->width, (guint32) self->hop, log_radix, log_done },
-    .n_groups = vulkan_divide_up (n_rows << log_n, (gsize) 1 << log_tile),
-    .group_work = (gsize) 8 * (log_radix + 2) << log_tile,
-  };
-
-  vulkan_transform_set_ends (self, &dispatch, log_done == 0, log_done + log_radix == log_n);
-  vulkan_job_dispatch (self->job, &dispatch);
-}
-
-/* The passes alternate between scratch and @to. The last reads each point from where it writes it,
- * so it ends in @to from either; and the first frees the input, so that may be @to. */
-static void
-run_passes (const VulkanTransform *self, gsize n_rows, VulkanSpan to, VulkanSpan from)
-{
-  const guint log_n = get_log_n (self);
-  const guint log_run = vulkan_log2 (128 / (2 * self->job->real_size));
-  const guint n_passes = (guint) vulkan_divide_up (log_n, get_log_tile (self) - log_run);
-  const VulkanSpan spare = vulkan_transform_get_scratch (self, 0, n_rows << log_n);
-  guint log_done = 0;
-
-  for (guint pass = 0; pass < n_passes; pass++)
-    {
-      guint log_radix = (log_n - log_done) / (n_passes - pass);
-      VulkanSpan next = pass % 2 == 0 && pass + 1 < n_passes ? spare : to;
-
-      run_pass (self, n_rows, log_done, log_radix, next, from);
-      log_done += log_radix;
-      from = next;
-    }
-}
-
+/* The passes alternate between scratch and their target. The last reads each point from where it
+ * writes it, so it ends in the target from either; and the first frees the input, so that may be
+ * the target. */
 static void
 run (VulkanTransform *self, gsize n_rows, VulkanSpan to, VulkanSpan from)
 {
-  const VulkanSpan packed = vulkan_transform_get_scratch (self, 1, n_rows << get_log_n (self));
+  const guint log_n = get_log_n (self);
+  const guint log_tile = get_log_tile (self);
+  const guint n_passes = count_passes (self);
+  const gsize n_points = n_rows * self->batch << log_n;
+  const gboolean unpacks_after = n_passes > 1 && self->form != VULKAN_FORM_COMPLEX;
+  const VulkanSpan spare = vulkan_transform_get_scratch (self, 0, n_points);
+  const VulkanSpan target = unpacks_after ? vulkan_transform_get_scratch (self, 1, n_points) : to;
 
-  if (!is_long (self))
-    run_pass (self, n_rows, 0, get_log_n (self), to, from);
-  else if (vulkan_transform_get_form (self) == VULKAN_FORM_COMPLEX)
-    run_passes (self, n_rows, to, from);
-  else
+  for (guint pass = 0, log_done = 0; pass < n_passes; pass++)
     {
-      run_passes (self, n_rows, packed, from);
-      vulkan_transform_unpack (self, n_rows, to, packed);
+      const guint log_radix = (log_n - log_done) / (n_passes - pass);
+      const gboolean is_last = pass + 1 == n_passes;
+      VulkanDispatch dispatch = {
+        .shader = VULKAN_SHADER_FFT,
+        .constants = { log_tile - LOG_THREADS, takes_columns (self),
+                       pass == 0 ? self->form : VULKAN_FORM_COMPLEX },
+        .spans = { pass % 2 == 0 && !is_last ? spare : target, from },
+        .words = { n_rows, log_n, log_radix, log_done },
+        .n_groups = vulkan_divide_up (n_points, (gsize) 1 << log_tile),
+        .group_work = (gsize) 8 * (log_radix + 2) << log_tile,
+      };
+
+      vulkan_transform_dispatch (self, &dispatch, pass == 0, is_last && !unpacks_after);
+      from = dispatch.spans[0];
+      log_done += log_radix;
     }
+
+  if (unpacks_after)
+    vulkan_transform_unpack (self, n_rows, to, target);
 }
 
 const VulkanMethod vulkan_power_of_two_method = { measure, run };

@@ -16,8 +16,13 @@
 void
 vulkan_job_begin (VulkanJob *job, CoheriqKernelsArray *first)
 {
-  CoheriqKernelsDtype dtype =
-      first != NULL ? coheriq_kernels_array_get_dtype (first) : COHERIQ_KERNELS_DTYPE_FLOAT32;
+  vulkan_job_begin_in (job, first != NULL ? coheriq_kernels_array_get_dtype (first)
+                                          : COHERIQ_KERNELS_DTYPE_FLOAT32);
+}
+
+void
+vulkan_job_begin_in (VulkanJob *job, CoheriqKernelsDtype dtype)
+{
   gsize real_size = coheriq_kernels_dtype_get_size (coheriq_kernels_dtype_get_real (dtype));
 
   *job = (VulkanJob){ vulkan_get_device (), real_size,
@@ -126,10 +131,15 @@ upload (VulkanJob *job, VulkanOperand *operand)
                  (VulkanSpan){ operand->staging, 0, size }, &job->call_time, &job->error);
 }
 
-static void
-download (VulkanJob *job, VulkanOperand *operand)
+static gboolean
+needs_download (const VulkanJob *job, const VulkanOperand *operand)
 {
-  g_auto (CoheriqKernelsMapping) target = { 0 };
+  return vulkan_job_is_well (job) && operand->is_output && operand->staging != NULL;
+}
+
+static void
+fetch (VulkanJob *job, VulkanOperand *operand)
+{
   gsize size = vulkan_size_of (operand->array);
 
   if (operand->staging == operand->chunk)
@@ -138,11 +148,30 @@ download (VulkanJob *job, VulkanOperand *operand)
                          (VulkanSpan){ operand->chunk, 0, size }, &job->call_time, &job->error))
     return;
 
-  if (vulkan_queue_wait_for (job->device, operand->staging, COHERIQ_KERNELS_ACCESS_READ,
-                             &job->error) &&
-      coheriq_kernels_array_map_all (operand->array, COHERIQ_KERNELS_ACCESS_OVERWRITE, &target,
+  vulkan_queue_wait_for (job->device, operand->staging, COHERIQ_KERNELS_ACCESS_READ, &job->error);
+}
+
+static void
+deliver (VulkanJob *job, VulkanOperand *operand)
+{
+  g_auto (CoheriqKernelsMapping) target = { 0 };
+
+  if (coheriq_kernels_array_map_all (operand->array, COHERIQ_KERNELS_ACCESS_OVERWRITE, &target,
                                      &job->error))
-    copy_on_host (job, target.data, operand->staging->data, size);
+    copy_on_host (job, target.data, operand->staging->data, vulkan_size_of (operand->array));
+}
+
+/* No array changes until all have left the device, since a failure there hands the call on. */
+static void
+download (VulkanJob *job)
+{
+  for (guint i = 0; i < job->n_operands; i++)
+    if (needs_download (job, &job->operands[i]))
+      fetch (job, &job->operands[i]);
+
+  for (guint i = 0; i < job->n_operands; i++)
+    if (needs_download (job, &job->operands[i]))
+      deliver (job, &job->operands[i]);
 }
 
 static VulkanOperand *
@@ -178,19 +207,22 @@ vulkan_job_read (VulkanJob *job, CoheriqKernelsArray *array)
   return array != NULL ? add_operand (job, array, TRUE)->chunk : NULL;
 }
 
-/* Gets the place for the job's one output. It comes after the reads, and may be one of them. */
+/* Gets the place for an output. It comes after the reads, and may be one of them. */
 VulkanChunk *
 vulkan_job_write (VulkanJob *job, CoheriqKernelsArray *array)
 {
-  job->output = add_operand (job, array, FALSE);
+  VulkanOperand *operand = add_operand (job, array, FALSE);
 
-  return job->output->chunk;
+  operand->is_output = TRUE;
+
+  return operand->chunk;
 }
 
 void
 vulkan_job_dispatch (VulkanJob *job, const VulkanDispatch *dispatch)
 {
-  VulkanVariant variant = { dispatch->shader, job->real_size == sizeof (double) };
+  VulkanVariant variant = { dispatch->shader, job->real_size == sizeof (double),
+ .calls = dispatch->calls, .n_calls = dispatch->n_calls };
   VulkanPipeline *pipeline;
   VulkanCommand command;
 
@@ -206,9 +238,10 @@ vulkan_job_dispatch (VulkanJob *job, const VulkanDispatch *dispatch)
   if (vulkan_warm_up (job->device, pipeline, command, &job->error))
     vulkan_queue_add (job->device, &command, &job->call_time, &job->error);
 
-  if (command.first_unit > 0 && job->output != NULL && job->output->staging == NULL &&
-      dispatch->spans[0].chunk == job->output->chunk)
-    job->has_written = TRUE;
+  for (guint i = 0; i < job->n_operands && command.first_unit > 0; i++)
+    for (guint j = 0; j < command.n_written; j++)
+      job->operands[i].has_changed |=
+          job->operands[i].staging == NULL && job->operands[i].chunk == command.spans[j].chunk;
 }
 
 void
@@ -218,6 +251,20 @@ vulkan_job_clear (VulkanJob *job, VulkanSpan scratch)
 
   if (vulkan_job_is_well (job))
     vulkan_queue_add (job->device, &command, &job->call_time, &job->error);
+}
+
+/* The words travel inside commands, so the host waits for nothing. */
+void
+vulkan_job_fill (VulkanJob *job, VulkanChunk *scratch, const guint32 *words, gsize n_words)
+{
+  for (gsize done = 0; done < n_words && vulkan_job_is_well (job); done += VULKAN_MAX_WORDS)
+    {
+      const VulkanSpan span = { scratch, done * sizeof *words,
+                                MIN (n_words - done, VULKAN_MAX_WORDS) * sizeof *words };
+      VulkanCommand command = vulkan_command_for_writing (span, words + done);
+
+      vulkan_queue_add (job->device, &command, &job->call_time, &job->error);
+    }
 }
 
 /* How many runs of @width numbers, @stride apart, fit in one binding; it may be none. Runs that are
@@ -253,13 +300,16 @@ escalate (VulkanJob *job)
     {
       g_error_free (job->error);
       job->error = error;
+      return;
     }
-  else if (job->has_written && !is_cancelled (job))
-    {
-      vulkan_array_poison ((CoheriqVulkanArray *) job->output->array, job->error);
-      job->error->domain = COHERIQ_KERNELS_ERROR;
-      job->error->code = COHERIQ_KERNELS_ERROR_POISONED;
-    }
+
+  for (guint i = 0; i < job->n_operands && !is_cancelled (job); i++)
+    if (job->operands[i].has_changed)
+      {
+        vulkan_array_poison ((CoheriqVulkanArray *) job->operands[i].array, job->error);
+        job->error->domain = COHERIQ_KERNELS_ERROR;
+        job->error->code = COHERIQ_KERNELS_ERROR_POISONED;
+      }
 }
 
 static void
@@ -279,7 +329,7 @@ release_chunks (VulkanJob *job)
     vulkan_memory_release (job->device, job->scratch[i]);
 }
 
-/* Waits only for an output that is not on the device, and for arrays that are mapped. Other inputs
+/* Waits only for outputs that are not on the device, and for arrays that are mapped. Other inputs
  * have been copied, so their memory is free already. */
 gboolean
 vulkan_job_end (VulkanJob *job, GError **error)
@@ -288,11 +338,10 @@ vulkan_job_end (VulkanJob *job, GError **error)
   for (guint i = 0; i < job->n_operands && (vulkan_job_is_well (job) || is_cancelled (job)); i++)
     if (job->operands[i].staging == NULL && job->operands[i].chunk != NULL)
       vulkan_array_end_use ((CoheriqVulkanArray *) job->operands[i].array,
-                            &job->operands[i] == job->output,
+                            job->operands[i].is_output,
                             vulkan_job_is_well (job) ? &job->error : NULL);
 
-  if (vulkan_job_is_well (job) && job->output != NULL && job->output->staging != NULL)
-    download (job, job->output);
+  download (job);
 
   release_chunks (job);
   if (vulkan_job_is_well (job))

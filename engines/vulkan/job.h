@@ -4,14 +4,16 @@
 
 #include "array.h"
 
-#define VULKAN_MAX_OPERANDS 4
-#define VULKAN_MAX_SCRATCH 5
+#define VULKAN_MAX_OPERANDS (COHERIQ_KERNELS_MAX_INPUTS + COHERIQ_KERNELS_MAX_OUTPUTS)
+#define VULKAN_MAX_SCRATCH 12
 
 typedef struct
 {
   CoheriqKernelsArray *array;
   VulkanChunk *chunk;
   VulkanChunk *staging; /* of an array that is not on the device; it may be `chunk` */
+  gboolean is_output;
+  gboolean has_changed; /* on the device, by a command that is queued */
 } VulkanOperand;
 
 /* One call of a kernel. After a failure its functions do nothing, and chunks are NULL; so a kernel
@@ -26,13 +28,13 @@ typedef struct
 
   VulkanOperand operands[VULKAN_MAX_OPERANDS];
   guint n_operands;
-  VulkanOperand *output;
-  gboolean has_written;
+  
   VulkanChunk *scratch[VULKAN_MAX_SCRATCH];
   guint n_scratch;
 } VulkanJob;
 
 void vulkan_job_begin (VulkanJob *job, CoheriqKernelsArray *first);
+void vulkan_job_begin_in (VulkanJob *job, CoheriqKernelsDtype dtype);
 gboolean vulkan_job_end (VulkanJob *job, GError **error);
 void vulkan_job_decline (VulkanJob *job, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
@@ -44,6 +46,7 @@ void vulkan_job_release_scratch (VulkanJob *job, VulkanChunk *chunk);
 void vulkan_job_dispatch (VulkanJob *job, const VulkanDispatch *dispatch);
 void vulkan_job_clear (VulkanJob *job, VulkanSpan scratch);
 
+void vulkan_job_fill (VulkanJob *job, VulkanChunk *scratch, const guint32 *words, gsize n_words);
 gsize vulkan_job_fit_rows (VulkanJob *job, gsize stride, gsize width);
 
 static inline gboolean

@@ -25,6 +25,7 @@ static const Option known[] = {
   { "no-float-controls", offsetof (VulkanOptions, no_float_controls) },
   { "range", offsetof (VulkanOptions, range), 65536 },
   { "groups", offsetof (VulkanOptions, groups), 1 },
+  { "bindings", offsetof (VulkanOptions, bindings), 5 },
   { "shared", offsetof (VulkanOptions, shared), 16384 },
   { "memory", offsetof (VulkanOptions, memory), 1 },
   { "slice", offsetof (VulkanOptions, slice), 1 },

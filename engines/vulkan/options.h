@@ -17,6 +17,7 @@ typedef struct
   guint64 no_float_controls;
   guint64 range;
   guint64 groups;
+  guint64 bindings;
   guint64 shared;
   guint64 memory;
 

@@ -4,15 +4,13 @@
 
 #include "pipelines.h"
 
+#include "linker.h"
+
 /* The address space that a driver's compiler may need, with a thread's arena for malloc(). */
 #define COMPILER_SPACE (160 * VULKAN_MIB)
 #define MAX_STATISTICS 64
 
-#define SPIRV_HEADER_WORDS 5
-#define SPIRV_OP_EXECUTION_MODE 16
-#define SPIRV_OP_CAPABILITY 17
-#define SPIRV_MODE_PRESERVE 4461
-#define SPIRV_CAPABILITY_PRESERVE 4466
+
 
 static guint
 hash_variant (gconstpointer key)
@@ -23,23 +21,38 @@ hash_variant (gconstpointer key)
   for (int i = 0; i < VULKAN_N_CONSTANTS; i++)
     hash = hash * 31 + variant->constants[i];
 
+  for (const VulkanCall *call = variant->calls; call < variant->calls + variant->n_calls; call++)
+    hash = hash * 31 + g_direct_hash (call->function) + call->literal + call->values[0];
+
   return hash;
 }
 
 static gboolean
 variants_are_equal (gconstpointer a, gconstpointer b)
 {
-  return memcmp (a, b, sizeof (VulkanVariant)) == 0;
+  const VulkanVariant *x = a, *y = b;
+
+  return memcmp (x, y, offsetof (VulkanVariant, calls)) == 0 && x->n_calls == y->n_calls &&
+         (x->n_calls == 0 || memcmp (x->calls, y->calls, x->n_calls * sizeof *x->calls) == 0);
+}
+
+static void
+free_pipeline (gpointer data)
+{
+  VulkanPipeline *pipeline = data;
+
+  g_free ((gpointer) pipeline->variant.calls);
+  g_free (pipeline);
 }
 
 VkResult
 vulkan_pipelines_open (VulkanDevice *device)
 {
   VulkanPipelines *self = device->pipelines = g_new0 (VulkanPipelines, 1);
-  VkDescriptorSetLayoutBinding bindings[VULKAN_N_BINDINGS];
+  VkDescriptorSetLayoutBinding bindings[VULKAN_MAX_BINDINGS];
   const VkDescriptorSetLayoutCreateInfo set = {
     .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-    .bindingCount = VULKAN_N_BINDINGS,
+    .bindingCount = device->n_bindings,
     .pBindings = bindings,
   };
   const VkPushConstantRange arguments = { VK_SHADER_STAGE_COMPUTE_BIT, 0,
@@ -54,10 +67,10 @@ vulkan_pipelines_open (VulkanDevice *device)
   VkResult result;
 
   g_mutex_init (&self->lock);
-  self->known = g_hash_table_new_full (hash_variant, variants_are_equal, g_free, NULL);
+  self->known = g_hash_table_new_full (hash_variant, variants_are_equal, free_pipeline, NULL);
   self->cache = vulkan_cache_load (device);
 
-  for (guint32 i = 0; i < VULKAN_N_BINDINGS; i++)
+  for (guint32 i = 0; i < device->n_bindings; i++)
     bindings[i] = (VkDescriptorSetLayoutBinding){ i, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1,
                                                   VK_SHADER_STAGE_COMPUTE_BIT };
 
@@ -94,28 +107,7 @@ vulkan_pipelines_settle (VulkanDevice *device)
   g_mutex_unlock (&device->pipelines->lock);
 }
 
-/* Removes the request to keep NaN and infinities, which only some devices may be given. Returns the
- * number of words that are left. */
-static gsize
-drop_float_controls (guint32 *code, gsize n_words)
-{
-  gsize n_kept = SPIRV_HEADER_WORDS;
 
-  for (gsize i = SPIRV_HEADER_WORDS, length; i < n_words; i += length)
-    {
-      guint32 opcode = code[i] & 0xffff;
-
-      length = code[i] >> 16;
-      if ((opcode == SPIRV_OP_CAPABILITY && code[i + 1] == SPIRV_CAPABILITY_PRESERVE) ||
-          (opcode == SPIRV_OP_EXECUTION_MODE && code[i + 2] == SPIRV_MODE_PRESERVE))
-        continue;
-
-      memmove (code + n_kept, code + i, length * sizeof *code);
-      n_kept += length;
-    }
-
-  return n_kept;
-}
 
 static gboolean
 uses_subgroups (VulkanDevice *device, const VulkanVariant *variant)
@@ -132,29 +124,35 @@ name_module (VulkanDevice *device, const VulkanVariant *variant)
                           uses_subgroups (device, variant) ? "-subgroups" : "");
 }
 
-static VkResult
-create_module (VulkanDevice *device, const VulkanVariant *variant, VkShaderModule *module)
+static gboolean
+keeps_non_finite (VulkanDevice *device, const VulkanVariant *variant)
 {
   const VkPhysicalDeviceVulkan12Properties *properties = &device->hardware->properties_1_2;
+
+  return !device->options->no_float_controls &&
+         properties->shaderSignedZeroInfNanPreserveFloat32 &&
+         (properties->shaderSignedZeroInfNanPreserveFloat64 || !variant->is_double);
+}
+
+/* Returns the words of the variant's SPIR-V. */
+static GArray *
+load_code (VulkanDevice *device, const VulkanVariant *variant, GError **error)
+{
   g_autofree char *name = name_module (device, variant);
   g_autofree char *path = g_strconcat ("/org/coheriq/vulkan/", name, ".spv", NULL);
-  GBytes *bytes = g_resources_lookup_data (path, G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
-  VkShaderModuleCreateInfo info = { .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO };
-  g_autofree guint32 *code = g_bytes_unref_to_data (bytes, &info.codeSize);
+  g_autoptr (GBytes) bytes = g_resources_lookup_data (path, G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
 
-  if (device->options->no_float_controls ||
-      !(variant->is_double ? properties->shaderSignedZeroInfNanPreserveFloat64
-                           : properties->shaderSignedZeroInfNanPreserveFloat32))
-    info.codeSize = drop_float_controls (code, info.codeSize / sizeof *code) * sizeof *code;
-
-  info.pCode = code;
-  return device->vk.CreateShaderModule (device->handle, &info, NULL, module);
+  return vulkan_link (bytes, variant->calls, variant->n_calls, keeps_non_finite (device, variant),
+                      error);
 }
 
 static VkResult
-compile (VulkanDevice *device, const VulkanVariant *variant, VkPipeline *pipeline)
+compile (VulkanDevice *device, const VulkanVariant *variant, GArray *code, VkPipeline *pipeline)
 {
   VulkanPipelines *self = device->pipelines;
+  const VkShaderModuleCreateInfo module = { .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                            .codeSize = code->len * sizeof (guint32),
+                                            .pCode = (gpointer) code->data };
   VkSpecializationMapEntry entries[VULKAN_N_CONSTANTS + 1];
   guint32 values[VULKAN_N_CONSTANTS + 1];
   const VkSpecializationInfo constants = { G_N_ELEMENTS (entries), entries, sizeof values, values };
@@ -168,8 +166,7 @@ compile (VulkanDevice *device, const VulkanVariant *variant, VkPipeline *pipelin
   };
   VkResult result;
 
-  if (++self->n_attempts == device->options->fail_pipeline ||
-      !vulkan_has_address_space (COMPILER_SPACE))
+  if (++self->n_attempts == device->options->fail_pipeline)
     return VK_ERROR_OUT_OF_HOST_MEMORY;
 
   if (uses_subgroups (device, variant))
@@ -184,7 +181,8 @@ compile (VulkanDevice *device, const VulkanVariant *variant, VkPipeline *pipelin
       entries[i] = (VkSpecializationMapEntry){ i, i * (guint32) sizeof *values, sizeof *values };
     }
 
-  if ((result = create_module (device, variant, &info.stage.module)) != VK_SUCCESS)
+  result = device->vk.CreateShaderModule (device->handle, &module, NULL, &info.stage.module);
+  if (result != VK_SUCCESS)
     return result;
 
   result = device->vk.CreateComputePipelines (device->handle, self->cache.handle, 1, &info, NULL,
@@ -230,17 +228,21 @@ vulkan_pipelines_get (VulkanDevice *device, const VulkanVariant *variant, GError
   VulkanPipelines *self = device->pipelines;
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   VulkanPipeline *pipeline = g_hash_table_lookup (self->known, variant);
+  g_autoptr (GArray) code = NULL;
   VkPipeline handle;
 
   if (pipeline != NULL)
     return pipeline;
 
   if (!vulkan_device_check (device, error) ||
-      !vulkan_succeeded (compile (device, variant, &handle), error))
+      !vulkan_succeeded (vulkan_has_address_space (COMPILER_SPACE) ? VK_SUCCESS : VK_ERROR_OUT_OF_HOST_MEMORY, error) ||
+      (code = load_code (device, variant, error)) == NULL ||
+      !vulkan_succeeded (compile (device, variant, code, &handle), error))
     return NULL;
 
   pipeline = g_new (VulkanPipeline, 1);
   *pipeline = (VulkanPipeline){ *variant, handle };
+  pipeline->variant.calls = g_memdup2 (variant->calls, variant->n_calls * sizeof *variant->calls);
   for (gsize i = 0; i < G_N_ELEMENTS (pipeline->paces); i++)
     pipeline->paces[i] = VULKAN_PACE_INIT;
 

@@ -16,6 +16,7 @@
 #include <glib/gi18n-lib.h>
 
 #define SUBMIT_BYTES (16 << 20)
+#define MAX_AHEAD 2
 
 /* A batch that is expected to take this share of a slice starts at once, and is timed. */
 #define LONG_SHARE 0.01
@@ -154,6 +155,14 @@ retire_signalled (VulkanDevice *device, GError **error)
   return check_result (device, result, error);
 }
 
+static void
+reuse_objects (VulkanDevice *device, VulkanBatch *batch)
+{
+  for (int i = 0; i < VULKAN_N_BATCHES && batch->command_pool == VK_NULL_HANDLE; i++)
+    if (device->queue->ring[i].number <= device->n_done)
+      vulkan_batch_take_objects (batch, &device->queue->ring[i]);
+}
+
 static VkResult
 submit (VulkanDevice *device, VulkanBatch *batch)
 {
@@ -209,7 +218,10 @@ flush (VulkanDevice *device, guint64 number, GError **error)
   for (; self->n_submitted < number; self->n_submitted++)
     {
       VulkanBatch *batch = get_batch (self, self->n_submitted + 1);
-      VkResult result = submit (device, batch);
+      VkResult result;
+
+      reuse_objects (device, batch);
+      result = submit (device, batch);
 
       if (vulkan_result_is_no_memory (result))
         result = trim_and_submit (device, batch);
@@ -401,6 +413,17 @@ add_piece (VulkanDevice *device, VulkanBatch *batch, VulkanCommand *command)
   return piece;
 }
 
+/* A device pauses between two submissions, so work goes on gathering while it has enough ahead. */
+static gboolean
+is_worth_submitting (VulkanDevice *device, const VulkanBatch *batch)
+{
+  if (batch->is_timed || batch->n_commands == VULKAN_BATCH_LENGTH)
+    return TRUE;
+
+  return batch->n_bytes >= SUBMIT_BYTES && retire_signalled (device, NULL) &&
+         device->queue->n_closed - device->n_done < MAX_AHEAD;
+}
+
 /* Queues @command, to run after all that came before it. If this fails, @command is left with the
  * units that were not queued. A command of no units gets the driver to prepare its pipeline.
  *
@@ -433,8 +456,7 @@ vulkan_queue_add (VulkanDevice *device, VulkanCommand *command, double *call_tim
 
       /* An empty command ends its batch before that is long enough to be timed. If there is no
        * memory to submit a batch, whoever waits for it tries again. */
-      if (is_empty || batch->is_timed || batch->n_commands == VULKAN_BATCH_LENGTH ||
-          batch->n_bytes >= SUBMIT_BYTES)
+      if (is_empty || is_worth_submitting (device, batch))
         flush (device, batch->number, NULL);
     }
   while (command->n_units > 0);

@@ -1,80 +1,60 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The class reduction, by reduce.comp. */
+/* The class reduction, as expressions. The last pass writes straight to the host's memory. */
 
 #include "kernels.h"
-#include "tally.h"
+#include "pass.h"
+#include "recipe.h"
 
-#include <math.h>
-
-#define REALS_PER_THREAD 64
-
-typedef enum
+static double
+read_part (const VulkanJob *job, gconstpointer data, gsize part)
 {
-  SUM,
-  DOT,
-  MAXIMUM,
-} Operation;
+  if (part >= job->parts)
+    return 0;
 
-/* The kinds of number, in the order in which they win a maximum. */
-typedef enum
-{
-  RANK_MINUS_INFINITY,
-  RANK_FINITE,
-  RANK_INFINITY,
-  RANK_NAN,
-} Rank;
+  return job->real_size == sizeof (float) ? ((const float *) data)[part] : ((const double *) data)[part];
+}
 
+/* Combines the elements of @x, or their products with those of @y if there is one. */
 static gboolean
-reduce (Operation operation,
-        CoheriqKernelsArray *x_array,
-        CoheriqKernelsArray *y_array,
-        double *first_part,
-        double *second_part,
+reduce (VulkanCombination combination,
+        CoheriqKernelsArray *x,
+        CoheriqKernelsArray *y,
+        double *real,
+        double *imag,
         GError **error)
 {
-  VulkanChunk *x, *y;
-  VulkanTally tally;
+  VulkanPlace result = { NULL, coheriq_kernels_array_get_dtype (x) };
+  VulkanRecipe recipe;
+  VulkanValue term;
   VulkanJob job;
-  gsize total, per_group, piece;
 
-  vulkan_job_begin (&job, x_array);
-  x = vulkan_job_read (&job, x_array);
-  y = vulkan_job_read (&job, y_array);
-  total = vulkan_job_count_reals (&job, x_array);
-  per_group = REALS_PER_THREAD * job.device->threads;
-  piece = MIN (vulkan_job_get_range (&job), vulkan_tally_get_max_groups (&job) * per_group);
-  tally = vulkan_tally_begin (&job, operation == MAXIMUM,
-                              vulkan_divide_up (total, MIN (piece, per_group)));
+  vulkan_job_begin (&job, x);
+  vulkan_recipe_init (&recipe, &job, 1, coheriq_kernels_array_get_n_elements (x));
+  recipe.program.combination = combination;
 
-  for (gsize first = 0; first < total && vulkan_job_is_well (&job); first += piece)
+  term = vulkan_recipe_read (&recipe, &job, x);
+  if (y != NULL)
+    term = vulkan_recipe_multiply (&recipe, term, vulkan_recipe_read (&recipe, &job, y));
+  result.chunk = vulkan_job_take_scratch (&job, VULKAN_HEAP_HOST, job.parts * job.real_size);
+  vulkan_recipe_store (&recipe, term, result);
+  vulkan_pass_run (&job, &recipe.program);
+
+  if (vulkan_job_is_well (&job) &&
+      vulkan_queue_wait_for (job.device, result.chunk, COHERIQ_KERNELS_ACCESS_READ, &job.error))
     {
-      const gsize n = MIN (total - first, piece);
-      VulkanDispatch dispatch = {
-        .shader = VULKAN_SHADER_REDUCE,
-        .constants = { operation, job.parts == 2 },
-        .spans = { [1] = vulkan_job_span (&job, x, first, n), vulkan_job_span (&job, y, first, n) },
-        .words = { n },
-        .n_groups = vulkan_divide_up (n, per_group),
-      };
-
-      vulkan_tally_dispatch (&tally, &dispatch);
+      *real = read_part (&job, result.chunk->data, 0);
+      *imag = read_part (&job, result.chunk->data, 1);
     }
 
-  vulkan_tally_end (&tally);
-  if (!vulkan_job_end (&job, error))
-    return FALSE;
-
-  *first_part = vulkan_tally_get (&tally, 0);
-  *second_part = vulkan_tally_get (&tally, 1);
-  return TRUE;
+  return vulkan_job_end (&job, error);
 }
 
 static gboolean
 vulkan_sum (
     CoheriqKernelsDomain *self, CoheriqKernelsArray *x, double *real, double *imag, GError **error)
 {
-  return reduce (SUM, x, NULL, real, imag, error);
+  return reduce (VULKAN_COMBINATION_SUM, x, NULL, real, imag, error);
 }
 
 static gboolean
@@ -85,21 +65,15 @@ vulkan_dot (CoheriqKernelsDomain *self,
             double *imag,
             GError **error)
 {
-  return reduce (DOT, x, y, real, imag, error);
+  return reduce (VULKAN_COMBINATION_SUM, x, y, real, imag, error);
 }
 
 static gboolean
 vulkan_max (CoheriqKernelsDomain *self, CoheriqKernelsArray *x, double *result, GError **error)
 {
-  double rank;
+  double imag;
 
-  if (!reduce (MAXIMUM, x, NULL, result, &rank, error))
-    return FALSE;
-
-  if (rank != RANK_FINITE)
-    *result = rank == RANK_NAN ? NAN : rank == RANK_INFINITY ? INFINITY : -INFINITY;
-
-  return TRUE;
+  return reduce (VULKAN_COMBINATION_MAX, x, NULL, result, &imag, error);
 }
 
 void

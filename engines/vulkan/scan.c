@@ -44,7 +44,7 @@ vulkan_cumsum (CoheriqKernelsDomain *self,
         .constants = { job.parts == 2 },
         .spans = { vulkan_job_span (&job, out, first, n), records,
                    vulkan_job_span (&job, x, first, n) },
-        .writes_second = TRUE,
+        .n_more_written = 1,
         .words = { n, first / tile, job.device->options->stall_scan && x != out },
         .n_groups = vulkan_divide_up (n, tile),
       };

@@ -6,16 +6,15 @@
 
 /* @n_groups is at least that of any one dispatch; if it is that of all, the host waits once. */
 VulkanTally
-vulkan_tally_begin (VulkanJob *job, gboolean is_max, guint64 n_groups)
+vulkan_tally_begin (VulkanJob *job,  guint64 n_groups)
 {
   gsize capacity = (gsize) MIN (n_groups, vulkan_tally_get_max_groups (job));
 
   return (VulkanTally){
     .job = job,
-    .is_max = is_max,
     .pairs = vulkan_job_take_scratch (job, VULKAN_HEAP_HOST, 2 * capacity * job->real_size),
     .capacity = capacity,
-    .total = { is_max ? -INFINITY : 0 },
+    
   };
 }
 
@@ -45,10 +44,7 @@ vulkan_tally_end (VulkanTally *tally)
       double value =
           job->real_size == sizeof (float) ? ((const float *) data)[i] : ((const double *) data)[i];
 
-      if (tally->is_max)
-        tally->total[i % 2] = MAX (tally->total[i % 2], value);
-      else
-        add (&tally->total[i % 2], &tally->lost[i % 2], value);
+      add (&tally->total[i % 2], &tally->lost[i % 2], value);
     }
 
   tally->n_pending = 0;

@@ -6,23 +6,15 @@
 
 #define MAX_TILE_BYTES 32768
 
-VulkanForm
-vulkan_transform_get_form (const VulkanTransform *self)
-{
-  if (self->kind == VULKAN_TRANSFORM_SPECTROGRAM)
-    return VULKAN_FORM_FRAME;
-
-  return self->kind == VULKAN_TRANSFORM_REAL ? VULKAN_FORM_REAL : VULKAN_FORM_COMPLEX;
-}
+/* The words that shaders/spectrum.glsl has for all shaders. A shader's own follow. */
+#define N_SHARED_WORDS 4
 
 /* A real row of even length is packed: it is transformed as a complex one of half as many points.
  */
 gsize
 vulkan_transform_count_points (const VulkanTransform *self)
 {
-  gboolean is_real = vulkan_transform_get_form (self) != VULKAN_FORM_COMPLEX;
-
-  return is_real && self->width % 2 == 0 ? self->width / 2 : self->width;
+  return self->form != VULKAN_FORM_COMPLEX && self->width % 2 == 0 ? self->width / 2 : self->width;
 }
 
 /* The logarithm of the points that a workgroup holds, in each of @n_buffers of shared memory. */
@@ -35,20 +27,29 @@ vulkan_transform_get_log_tile (const VulkanTransform *self, guint n_buffers)
   return vulkan_log2 (vulkan_lower (n_points / n_buffers, device->options->fft_tile));
 }
 
-/* Gives @dispatch the window and the numbers with which it loads the input, if it @is_first, and
- * stores the result, if it @is_last. The inverse is conjugated on both sides. */
+/* Runs one step of a transform, with the arguments that all their shaders take. The step loads the
+ * input if it @is_first, and stores the result if it @is_last. A backward transform is the forward
+ * one, conjugated at both of those ends. */
 void
-vulkan_transform_set_ends (const VulkanTransform *self,
+vulkan_transform_dispatch (const VulkanTransform *self,
                            VulkanDispatch *dispatch,
                            gboolean is_first,
                            gboolean is_last)
 {
-  gboolean is_inverse = self->kind == VULKAN_TRANSFORM_INVERSE;
+  const guint32 words[N_SHARED_WORDS] = { self->width, self->batch, (guint32) self->hop,
+                                          self->gives_powers && is_last };
 
-  dispatch->spans[2] = vulkan_job_span (self->job, self->window, 0, self->width);
-  dispatch->numbers[0] = is_inverse && is_first ? -1 : 1;
-  dispatch->numbers[1] = is_inverse && is_last ? -1 : 1;
-  dispatch->numbers[2] = is_inverse && is_last ? 1 / (double) self->width : 1;
+  memmove (dispatch->words + N_SHARED_WORDS, dispatch->words,
+           sizeof dispatch->words - sizeof words);
+  memcpy (dispatch->words, words, sizeof words);
+
+  if (is_first && self->form == VULKAN_FORM_FRAME)
+    dispatch->spans[2] = vulkan_job_span (self->job, self->window, 0, self->width);
+  dispatch->numbers[0] = self->is_backward && is_first ? -1 : 1;
+  dispatch->numbers[1] = is_last ? self->scale : 1;
+  dispatch->numbers[2] = self->is_backward && is_last ? -self->scale : dispatch->numbers[1];
+
+  vulkan_job_dispatch (self->job, dispatch);
 }
 
 VulkanSpan
@@ -64,13 +65,12 @@ vulkan_transform_unpack (const VulkanTransform *self,
                          VulkanSpan to,
                          VulkanSpan packed)
 {
-  const gsize n = self->width / 2;
-  const VulkanDispatch dispatch = {
+  VulkanDispatch dispatch = {
     .shader = VULKAN_SHADER_UNPACK,
     .spans = { to, packed },
-    .words = { n_rows, n, vulkan_transform_get_form (self) },
-    .n_groups = vulkan_divide_up (n_rows * (n / 2 + 1), self->job->device->threads),
+    .words = { n_rows },
+    .n_groups = vulkan_divide_up (n_rows * (self->width / 4 + 1), self->job->device->threads),
   };
 
-  vulkan_job_dispatch (self->job, &dispatch);
+  vulkan_transform_dispatch (self, &dispatch, FALSE, TRUE);
 }

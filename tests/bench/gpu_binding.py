@@ -73,9 +73,9 @@ class Kernels:
         return name.decode(), (driver or b"").decode(), kind == SOFTWARE
 
     def empty(self, shape, dtype):
-        extents = c_size_t(shape[0]), c_size_t(shape[1] if len(shape) == 2 else 1)
-        arguments = DTYPES.index(np.dtype(dtype).type), len(shape), *extents
-        array = c_void_p(self.bind("coheriq_kernels_array_new", *arguments, result=c_void_p)())
+        lengths = (c_size_t * len(shape))(*shape)
+        arguments = DTYPES.index(np.dtype(dtype).type), lengths, c_size_t(len(shape))
+        array = c_void_p(self.bind("coheriq_kernels_array_new_nd", *arguments, result=c_void_p)())
         self.arrays.append(array)
         return array
 
@@ -90,6 +90,11 @@ class Kernels:
         array = self.empty(data.shape, data.dtype)
         self.copy(array, OVERWRITE, data)
         return array
+
+    def download(self, array, shape, dtype):
+        data = np.empty(shape, dtype)
+        self.copy(array, READ, data)
+        return data
 
     def release_arrays(self):
         while self.arrays:
@@ -107,12 +112,19 @@ class Kernels:
         head = c_void_p(self.bind("coheriq_settle_domain", b"kernels", result=c_void_p)())
         run = self.bind(f"coheriq_kernels_domain_{name}", head, *map(self.convert, arguments), out)
 
-        def fetch():
-            data = np.empty(shape, dtype)
-            self.copy(out, READ, data)
-            return data
+        return run, lambda: self.download(out, shape, dtype)
 
-        return run, fetch
+    def formula(self, text, arrays, shape):
+        """As array_kernel, for a formula of x, y and z that gives float32."""
+        names = (c_char_p * 4)(*[b"x", b"y", b"z"][: len(arrays)])
+        new = self.bind("coheriq_kernels_formula_new", text.encode(), names, None, result=c_void_p)
+        self.arrays.append(formula := c_void_p(new()))
+        inputs = (c_void_p * len(arrays))(*map(self.upload, arrays))
+        out = self.empty(shape, np.float32)
+        arguments = inputs, c_size_t(len(arrays)), None, c_size_t(0), byref(out), c_size_t(1)
+        call = self.bind("coheriq_kernels_formula_evaluate", formula, *arguments, result=c_void_p)
+        release = self.function("g_ptr_array_unref", None)
+        return lambda: release(c_void_p(call())), lambda: self.download(out, shape, np.float32)
 
     def number_kernel(self, name, arguments, after=()):
         number = c_uint64() if name == "ball_hits" else c_double()

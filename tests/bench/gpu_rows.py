@@ -90,6 +90,74 @@ def total(n):
     return Problem(str(n), answer, 32 * EPSILON * answer, ways)
 
 
+def expression(text, function, arrays, bound):
+    """The peers run `function` as it is written, one operation after another."""
+    answer = function(np, *(array.astype(float) for array in arrays))
+    ways = {"coheriq": lambda k: k.formula(text, arrays, np.shape(answer))}
+    return Problem("×".join(map(str, arrays[0].shape)), answer, bound(answer), ways | both(function, *arrays))
+
+
+
+
+
+def polynomial(n):
+    def function(_, x, y, z):
+        return 2 * x + 3 * y * z - x * z
+
+    return expression("2*x + 3*y*z - x*z", function, list(random(3, n)), lambda _: 12 * EPSILON)
+
+
+def normal(library, d):
+    return 0.5 * (1 + library.tanh(0.79788 * (d + 0.044715 * d * d * d)))
+
+
+def normal_text(d):
+    return f"0.5*(1 + tanh(0.79788*({d} + 0.044715*{d}*{d}*{d})))"
+
+
+def gelu(n):
+    def function(library, x):
+        return x * normal(library, x)
+
+    return expression(f"x * {normal_text('x')}", function, [4 * random(n)], lambda _: 32 * EPSILON)
+
+
+def black_scholes(n):
+    """The price of a call, from the spot price, the strike and the years left."""
+
+    def function(library, x, y, z):
+        spread = 0.3 * library.sqrt(z)
+        d = (library.log(x / y) + 0.065 * z) / spread
+        return x * normal(library, d) - y * library.exp(-0.02 * z) * normal(library, d - spread)
+
+    text = (
+        "s = 0.3*sqrt(z); d = (log(x/y) + 0.065*z) / s; f = d - s;"
+        f"x * {normal_text('d')} - y * exp(-0.02*z) * {normal_text('f')}"
+    )
+    return expression(text, function, [2 + x for x in random(3, n)], lambda _: 64 * EPSILON)
+
+
+def squares(n_rows, axis):
+    def function(_, x, y):
+        return ((x - y) ** 2).sum(axis)
+
+    arrays = [random(n_rows, 64), random(64)]
+    return expression(f"sum((x - y)**2, axis={axis})", function, arrays, lambda s: 34 * EPSILON * s)
+
+
+def queued_total(n):
+    """The sum stays on the device, so nobody waits for it."""
+    return expression("sum(x)", lambda _, x: x.sum(), [np.abs(random(n))], lambda s: 32 * EPSILON * s)
+
+
+def transpose(side):
+    x = random(side, side)
+    ways = ours("transpose", [x], x)
+    ways["torch"] = peer(lambda _, x, out: out.copy_(x.T), x, x)
+    ways["cupy"] = peer(lambda cupy, x: cupy.ascontiguousarray(x.T), x)
+    return Problem(f"{side}²", x.T, 0, ways)
+
+
 def wait_for(number):
     number.item()
     return number
@@ -130,6 +198,25 @@ def product(m, k, *n):
     ways |= both(lambda lib, a, b, out: lib.matmul(a, b, out=out), a, b, out)
     bound = 2 * math.sqrt(k) * EPSILON * np.linalg.norm(answer)
     return Problem("×".join(map(str, [m, k, *n])), answer, bound, ways, in_norm=True)
+
+
+def transposed_product(side, *n):
+    a, b = random(side, side), random(side, *n)[::-1].copy()
+    answer = a.T.astype(float) @ b
+    out = answer.astype(np.float32)
+    ways = ours("product", [a, 1, b, 0], out)
+    ways |= both(lambda lib, a, b, out: lib.matmul(a.T, b, out=out), a, b, out)
+    bound = 2 * math.sqrt(side) * EPSILON * np.linalg.norm(answer)
+    return Problem("×".join(map(str, [side, side, *n])), answer, bound, ways, in_norm=True)
+
+
+def fft_of_columns(side):
+    x = random(side, 2 * side).view(np.complex64)
+    answer = np.fft.fft(x.astype(complex), axis=0)
+    bound = 4 * EPSILON * (math.log2(side) + 2) * np.linalg.norm(answer)
+    ways = ours("transform", [x, 0, c_uint(0), c_size_t(side), 1.0], x)
+    ways |= both(lambda lib, x: lib.fft.fft(x, None, 0), x)
+    return Problem(f"{side}²", answer, bound, ways, in_norm=True)
 
 
 def fft(*shape):
@@ -192,14 +279,24 @@ def ball_hits(n):
 ROWS = {
     "axpb": (axpb, 1 << 26, 1 << 16, "0.95×"),
     "axpb-small": (axpb, 1024, 1024, "0.9×"),
-    "sum": (total, 1 << 26, 1 << 16, "0.9×"),
+    "sum": (queued_total, 1 << 26, 1 << 16, "0.9×"),
+    "sum-waited": (total, 1 << 26, 1 << 16, None),
+    "polynomial": (polynomial, 1 << 26, 1 << 16, "3×"),
+    "gelu": (gelu, 1 << 26, 1 << 16, "3×"),
+    "call-price": (black_scholes, 1 << 26, 1 << 16, "3×"),
+    "row-sums": (lambda n_rows: squares(n_rows, 1), 1 << 20, 1 << 10, None),
+    "column-sums": (lambda n_rows: squares(n_rows, 0), 1 << 20, 1 << 10, None),
+    "transpose": (transpose, 8192, 256, None),
     "laplacian": (laplacian, 8192, 256, "1.5×"),
     "cumsum": (cumsum, 1 << 26, 1 << 16, "1.0×"),
     "gemv": (lambda side: product(side, side), 8192, 256, "1.0×"),
     "gemv-wide": (lambda k: product(16, k), 1 << 22, 1 << 15, None),
+    "gemv-t": (transposed_product, 8192, 256, None),
     "gemm": (lambda side: product(side, side, side), 4096, 64, "0.8×"),
+    "gemm-t": (lambda side: transposed_product(side, side), 4096, 64, None),
     "gemm-deep": (lambda k: product(64, k, 64), 10**6, 1024, "0.7×"),
     "fft": (fft, 1 << 24, 1 << 14, "0.6×"),
+    "fft-columns": (fft_of_columns, 4096, 64, None),
     "fft-1000": (lambda n_rows: fft(n_rows, 1000), 16000, 8, None),
     "fft-prime": (fft, 1000003, 1009, None),
     "spectrogram": (spectrogram, 60000, 32, None),

@@ -2,12 +2,16 @@ if 'vulkan' not in built_engines
   subdir_done()
 endif
 
-splitting = executable('test-splitting', 'test-splitting.c', dependencies: [kernels_dep, m_dep])
+splitting = executable('test-splitting', 'test-splitting.c', 'compare.c', dependencies: [kernels_dep, m_dep])
+shapes = executable('test-shapes', 'test-shapes.c', 'compare.c', dependencies: [kernels_dep, m_dep])
+accuracy = executable('test-accuracy', 'test-accuracy.c', 'compare.c', dependencies: [kernels_dep, m_dep])
 vulkan_test_options = test_options + {
   'suite': 'vulkan',
   'depends': [
     runtime_targets,
     splitting,
+    shapes,
+    accuracy,
     executable('scenario', 'scenario.c', dependencies: kernels_dep),
     shared_module('fake-loader', 'fake-loader.c', dependencies: [gio_dep, vulkan_headers_dep]),
     shared_module(
@@ -45,12 +49,14 @@ quick_runs = {
   'conformance': [conformance, [], ''],
   'conformance-staged': [conformance, ['-p', '/arrays', '-p', '/errors', '-p', '/scan'], 'discrete'],
   'lowered-limits': [splitting, '/lowered', 'discrete,range=65536,groups=3,stall-scan'],
+  'any-rank': [shapes, [], 'range=65536'],
   'large-tiles': [splitting, ['/passes', '/depth'], 'discrete'],
   'least-device': [splitting, ['/lowered/teams', '/depth'], 'no-subgroups,shared=16384'],
 }
 slow_runs = {
   'conformance-long': [conformance, ['-m', 'slow', '-p', '/long'], ''],
   'conformance-large-tiles': [conformance, ['-p', '/dense-linear', '-p', '/fft'], 'discrete,groups=4'],
+  'accuracy': [accuracy, [], ''],
   'real-limits': [splitting, '/real', ''],
   'shapes': [splitting, ['/any-length', '/shares', '/distances'], ''],
   'sliced': [splitting, '/sliced', 'discrete,slice=1'],

@@ -5,18 +5,9 @@
  *
  * The data are small integers, so that all but the transforms and the potential must be exact. */
 
-#include <coheriq/coheriq-kernels.h>
+#include "compare.h"
+
 #include <math.h>
-
-typedef CoheriqKernelsArray Array;
-typedef CoheriqKernelsDtype Dtype;
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (Array, g_object_unref)
-
-#define F32 COHERIQ_KERNELS_DTYPE_FLOAT32
-#define F64 COHERIQ_KERNELS_DTYPE_FLOAT64
-#define C64 COHERIQ_KERNELS_DTYPE_COMPLEX64
-#define C128 COHERIQ_KERNELS_DTYPE_COMPLEX128
 
 typedef struct _Case Case;
 struct _Case
@@ -28,84 +19,6 @@ struct _Case
   gsize n;
   gsize other; /* the columns of a product, or a spectrogram's hop */
 };
-
-static CoheriqKernelsDomain *engine;
-static CoheriqKernelsDomain *reference;
-
-static gboolean
-is_single (Array *array)
-{
-  return coheriq_kernels_dtype_get_real (coheriq_kernels_array_get_dtype (array)) == F32;
-}
-
-static gsize
-count_reals (Array *array)
-{
-  return coheriq_kernels_array_get_n_elements (array) *
-         coheriq_kernels_dtype_get_size (coheriq_kernels_array_get_dtype (array)) /
-         (is_single (array) ? 4 : 8);
-}
-
-static Array *
-new_array (Dtype dtype, gsize m, gsize n)
-{
-  static guint64 state = 1;
-  g_autoptr (GError) error = NULL;
-  g_auto (CoheriqKernelsMapping) mapping = { 0 };
-  Array *array = m > 0 ? coheriq_kernels_array_new_2d (dtype, m, n, &error)
-                       : coheriq_kernels_array_new_1d (dtype, n, &error);
-
-  g_assert_no_error (error);
-  coheriq_kernels_array_map_all (array, COHERIQ_KERNELS_ACCESS_OVERWRITE, &mapping, &error);
-  g_assert_no_error (error);
-
-  for (gsize i = 0, total = count_reals (array), single = is_single (array); i < total; i++)
-    {
-      int value = (int) ((state = state * 6364136223846793005U + 1) >> 40) % 15 - 7;
-
-      if (single)
-        ((float *) mapping.data)[i] = (float) value;
-      else
-        ((double *) mapping.data)[i] = value;
-    }
-
-  return array;
-}
-
-/* @bound is in ε, on the 2-norm of the error relative to that of the answer. */
-static void
-assert_near (Array *result, Array *answer, double bound)
-{
-  g_auto (CoheriqKernelsMapping) a = { 0 };
-  g_auto (CoheriqKernelsMapping) b = { 0 };
-  gboolean single = is_single (answer);
-  double error = 0, norm = 0;
-
-  g_assert_true (coheriq_kernels_array_map_all (result, COHERIQ_KERNELS_ACCESS_READ, &a, NULL));
-  g_assert_true (coheriq_kernels_array_map_all (answer, COHERIQ_KERNELS_ACCESS_READ, &b, NULL));
-
-  for (gsize i = 0, total = count_reals (answer); i < total; i++)
-    {
-      double x = single ? ((float *) a.data)[i] : ((double *) a.data)[i];
-      double y = single ? ((float *) b.data)[i] : ((double *) b.data)[i];
-
-      error += (x - y) * (x - y);
-      norm += y * y;
-    }
-
-  g_assert_cmpfloat (norm, >, 0);
-  g_assert_cmpfloat (sqrt (error), <=, bound * (single ? 0x1p-23 : 0x1p-52) * sqrt (norm));
-}
-
-#define CALL(domain, kernel, ...)                                              \
-  G_STMT_START                                                                 \
-  {                                                                            \
-    g_autoptr (GError) error = NULL;                                           \
-    coheriq_kernels_domain_##kernel (domain, __VA_ARGS__, &error);             \
-    g_assert_no_error (error);                                                 \
-    g_assert_true (coheriq_kernels_get_last_engine () == (gpointer) (domain)); \
-  }                                                                            \
-  G_STMT_END
 
 #define COMPARE(dtype, m, n, bound, kernel, ...)        \
   G_STMT_START                                          \
@@ -338,11 +251,7 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
 
-  g_object_unref (new_array (F32, 0, 1));
-  engine = COHERIQ_KERNELS_DOMAIN (coheriq_kernels_get_last_engine ());
-  g_assert_cmpstr (coheriq_engine_get_name (COHERIQ_ENGINE (engine)), ==, "vulkan");
-  reference = COHERIQ_KERNELS_DOMAIN (
-      coheriq_engine_get_base_by_name (COHERIQ_ENGINE (engine), "reference"));
+  find_engines ();
 
   for (int i = 1; i < argc; i++)
     {

@@ -9,7 +9,7 @@ import sys
 def test_every_row_runs(run, source_dir):
     script = source_dir / "tests/bench/gpu.py"
     report = json.loads(run(sys.executable, script, "--small", "--repeats=1", "--json").stdout)
-    assert [type(row["ms"]["coheriq"]) for row in report["rows"]] == [float] * 15
+    assert [type(row["ms"]["coheriq"]) for row in report["rows"]] == [float] * 25
 
 
 def test_a_wrong_answer_is_not_timed(source_dir, monkeypatch):

@@ -47,6 +47,13 @@ def test_what_the_device_cannot_do_is_handed_on_and_counted(scenario):
     assert "no double precision" in result.stderr
 
 
+def test_an_operation_without_a_row_is_unsupported(run, build_dir):
+    program = build_dir / "tests/vulkan/compile-shaders"
+    assert run(program, "expression", "32", "tanh", debug=VALIDATE).stdout.endswith("\n2\n")
+    result = run(program, "expression", "32", "gamma", status=2)
+    assert re.search("no operation .gamma", result.stderr)
+
+
 def run_faults(scenario, debug):
     *rounds, hand_ons = scenario("faults", debug=debug).stdout.splitlines()
     return rounds, int(hand_ons)

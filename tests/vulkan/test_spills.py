@@ -28,13 +28,13 @@ def compile_for(run, build_dir, tmp_path):
         lines = re.findall(r"(?m)^coheriq-vulkan-shader: (.*?); (.*)", result.stderr)
         assert family in device.lower()
         assert len(lines) == int(count)
-        return {name: dict(p.split("=") for p in counts.split("; ")) for name, counts in lines}
+        return [(name, dict(p.split("=") for p in counts.split("; "))) for name, counts in lines]
 
     return compile_shaders
 
 
 def spilling(variants):
-    return [name for name, counts in variants.items() if any(int(counts[s]) for s in SPILLS)]
+    return [name for name, counts in variants if any(int(counts[s]) for s in SPILLS)]
 
 
 @pytest.mark.parametrize(
@@ -44,10 +44,10 @@ def test_no_variant_spills(compile_for, source_dir, family, debug):
     variants = compile_for(family, debug)
     sources = (source_dir / "engines/vulkan/shaders").glob("*.comp")
 
-    assert {name.split("-")[0] for name in variants} == {path.stem for path in sources}
+    assert {name.split("-")[0] for name, _ in variants} == {path.stem for path in sources}
     assert spilling(variants) == []
 
 
 def test_a_spill_would_be_noticed(compile_for):
-    tile_of_256 = ["gemm", "32", "0", "1", "4", "1"]
-    assert spilling(compile_for("vega10", "", *tile_of_256)) == ["gemm-32 0 1 4 1"]
+    tile_of_128_by_512 = ["gemm", "32", "0", "1", "3", "1"]
+    assert spilling(compile_for("vega10", "", *tile_of_128_by_512)) == ["gemm-32 0 1 3 1"]

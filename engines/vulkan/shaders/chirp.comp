@@ -2,31 +2,23 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* The steps of Bluestein's method around its convolution: making the filter, spreading rows times
- * the chirp into padded ones, and gathering the terms from those. A thread takes one point, so each
+ * the chirp into padded ones, applying the filter, and gathering the terms from those. A thread takes one point, so each
  * byte moves once. The chirp's phase is reduced in integers, so each step adds about 2ε to the
  * error at any length. */
 
 #include "common.glsl"
 
-const uint MAKE_FILTER = 0, SPREAD = 1, GATHER = 2;
+const uint MAKE_FILTER = 0, SPREAD = 1, GATHER = 2, APPLY_FILTER = 3;
 layout (constant_id = 0) const uint STEP = MAKE_FILTER;
 layout (constant_id = 1) const uint FORM = 0;
 
-layout (push_constant) uniform Arguments
-{
-  ARGUMENTS_HEADER;
-  uint n_rows;
-  uint n_across; /* the points of a row that this step writes */
-  uint width;
-  uint hop;
-  uint n_padded;
-  NUMBERS real input_sign;
-  real output_sign;
-  real scale;
-};
+/* n_across is the points of a line that this step writes. */
+#define OWN_WORDS uint n_points; uint n_across; uint n_padded
 
 #include "spectrum.glsl"
 #include "rows.glsl"
+
+INPUT (2, real2, filter_terms);
 
 /* exp (−πi·j² / width). The square has up to 54 bits, and 2·width at most 28; so the remainder
  * takes in the low word four bits at a time. */
@@ -47,18 +39,21 @@ void
 main ()
 {
   uint i = GROUP * THREADS + THREAD;
-  uint row = i / n_across;
-  uint j = STEP == MAKE_FILTER ? min (i, n_padded - i) : i % n_across;
+  uint line = i % batch, row = i / batch / n_across;
+  uint j = STEP == MAKE_FILTER ? min (i, n_padded - i) : i / batch % n_across;
   real2 value = real2 (0);
 
-  if (row >= n_rows)
+  if (i >= n_points)
     return;
 
-  if (j < width && STEP == MAKE_FILTER)
+  if (STEP == APPLY_FILTER)
+    value = complex_multiply (x[i], filter_terms[j]);
+  else if (j < width && STEP == MAKE_FILTER)
     value = chirp (j) * real2 (1, -1);
+  else if (j < width && STEP == SPREAD)
+    value = complex_multiply (load_point (row, line, j, width, false), chirp (j));
   else if (j < width)
-    value = complex_multiply (
-        STEP == SPREAD ? load_point (row, j, width, false) : x[row * n_padded + j], chirp (j));
+    value = complex_multiply (x[(row * n_padded + j) * batch + line], chirp (j));
 
-  store_bin (i, value * real2 (scale, scale * output_sign), STEP == GATHER ? FORM : FORM_COMPLEX);
+  store_bin (i, value);
 }

@@ -7,7 +7,7 @@
 
 /* The execution mode SignedZeroInfNanPreserve, without which a driver may assume finite numbers. */
 #if DOUBLE
-spirv_execution_mode (capabilities = [4466], 4461, 64);
+spirv_execution_mode (extensions = ["SPV_KHR_float_controls"], capabilities = [4466], 4461, 64);
 #define real double
 #define real2 dvec2
 #define real4 dvec4
@@ -16,7 +16,7 @@ const uint MANTISSA_BITS = 20, EXPONENT_BIAS = 1023; /* of the high word */
 const real LARGEST = 1.7976931348623157e308LF;
 #define words_of(value) unpackDouble2x32 (value)
 #else
-spirv_execution_mode (capabilities = [4466], 4461, 32);
+spirv_execution_mode (extensions = ["SPV_KHR_float_controls"], capabilities = [4466], 4461, 32);
 #define real float
 #define real2 vec2
 #define real4 vec4
@@ -38,10 +38,10 @@ layout (constant_id = 4) const uint THREADS = 256;
 layout (local_size_x = 256, local_size_x_id = 4) in;
 #endif
 
-/* The push constants are VulkanArguments of shaders.h: this header, up to ten words, and from byte
- * 64 up to four numbers. A binding starts at an aligned address, `lead` bytes before its data. */
+/* The push constants are VulkanArguments of shaders.h: this header, up to 18 words, and from byte
+ * 96 up to four numbers. A binding starts at an aligned address, `lead` bytes before its data. */
 #define ARGUMENTS_HEADER uint lead[5]; uint first_group
-#define NUMBERS layout (offset = 64)
+#define NUMBERS layout (offset = 96)
 #define START(binding, parts) (lead[binding] / ((parts) * REAL_SIZE))
 
 #define GROUP (first_group + gl_WorkGroupID.x)

@@ -4,8 +4,8 @@
 /* One pass of a Stockham FFT. A workgroup holds a tile of up to 4096 points in registers, and
  * transforms it in radix-4 stages, with an exchange through shared memory after each but the last.
  *
- * Rows that fit in a tile take one pass, several rows a tile. Longer rows take a pass for every
- * eight bits of their length: a tile is then 16 or more neighbouring columns of up to 256 points,
+ * Rows that fit in a tile take one pass, several rows a tile. Longer or interleaved lines take a
+ * pass for every eight bits of their length: a tile is then 16 or more neighbouring columns of up to 256 points,
  * so that global memory is touched in runs of 128 bytes. Each pass moves each byte once, and each
  * stage adds about 3ε to the error.
  *
@@ -16,7 +16,7 @@
 #include "common.glsl"
 
 layout (constant_id = 0) const uint LOG_POINTS = 2;
-layout (constant_id = 1) const bool IS_LONG = false; /* a row is more than a tile */
+layout (constant_id = 1) const bool IS_LONG = false; /* a tile is columns, not whole rows */
 /* The form of x. A branch at run time would make each point's load wait for the one before. */
 layout (constant_id = 2) const uint FORM = 0;
 #define IS_REAL (FORM != FORM_COMPLEX)
@@ -24,19 +24,8 @@ layout (constant_id = 2) const uint FORM = 0;
 const uint POINTS = 1 << LOG_POINTS;
 const uint LOG_TILE = 8 + LOG_POINTS;
 
-layout (push_constant) uniform Arguments
-{
-  ARGUMENTS_HEADER;
-  uint n_rows;
-  uint log_n;
-  uint width; /* of a real frame */
-  uint hop;
-  uint log_radix; /* the length of this pass's transforms */
-  uint log_done;  /* the product of those of earlier passes */
-  NUMBERS real input_sign; /* of the imaginary part: the inverse is conjugated on both sides */
-  real output_sign;
-  real scale;
-};
+/* This pass has transforms of 2^log_radix points, and earlier ones have done log_done bits. */
+#define OWN_WORDS uint n_rows; uint log_n; uint log_radix; uint log_done
 
 #include "spectrum.glsl"
 
@@ -96,10 +85,10 @@ exchange (uint kept, uint by)
 }
 
 real2
-load (uint row, uint i)
+load (uint row, uint line, uint i)
 {
   if (!IS_REAL)
-    return x[START (1, 2) + (row << log_n) + i] * real2 (1, input_sign);
+    return x[START (1, 2) + ((row << log_n) + i) * (IS_LONG ? batch : 1) + line] * real2 (1, input_sign);
 
   uint at = START (1, 1) + row * hop + 2 * i;
   real2 pair = real2 (samples[at], samples[width > 1 ? at + 1 : at]);
@@ -198,7 +187,7 @@ do_rows (uint log_rows)
     {
       uint point = THREAD + i * THREADS;
 
-      v[i] = load (min (top + (point >> log_n), n_rows - 1), low_bits (point, log_n));
+      v[i] = load (min (top + (point >> log_n), n_rows - 1), 0, low_bits (point, log_n));
     }
 
   if (log_rows > 0)
@@ -216,44 +205,49 @@ do_rows (uint log_rows)
           if (top + (point >> log_n) < n_rows)
             store_unpacked (top + (point >> log_n), k, tile[swizzle (point)],
                             tile[swizzle (point - k + low_bits (-k, log_n))],
-                            root_of_unity (k, log_n + 1), width, FORM);
+                            root_of_unity (k, log_n + 1));
         }
       return;
     }
 
   [[unroll]] for (uint i = 0; i < POINTS; i++)
     if (top + ((THREAD + i * THREADS) >> log_n) < n_rows)
-      result[START (0, 2) + (top << log_n) + THREAD + i * THREADS] =
-          v[i] * real2 (scale, scale * output_sign);
+      result[START (0, 2) + (top << log_n) + THREAD + i * THREADS] = v[i] * SCALE;
 }
 
 void
 do_columns (uint log_columns)
 {
-  uint row = GROUP >> (log_n - LOG_TILE);
-  uint column = low_bits (GROUP, log_n - LOG_TILE) << log_columns | low_bits (THREAD, log_columns);
+  uint n_columns = n_rows * batch << (log_n - log_radix);
+  uint wanted = GROUP << log_columns | low_bits (THREAD, log_columns);
+  uint number = min (wanted, n_columns - 1) / batch, line = wanted % batch;
+  uint row = number >> (log_n - log_radix);
+  uint column = low_bits (number, log_n - log_radix);
   uint k = low_bits (column, log_done);
   uint start = (row << log_n) + ((column - k) << log_radix) + k;
-  uint first = start + (THREAD >> log_columns << log_done);
-  uint step = THREADS >> log_columns << log_done;
+  uint first = (start + (THREAD >> log_columns << log_done)) * batch + line;
+  uint step = (THREADS >> log_columns << log_done) * batch;
 
   [[unroll]] for (uint i = 0; i < POINTS; i++)
-    v[i] = load (row, column + ((THREAD + i * THREADS) >> log_columns << (log_n - log_radix)));
+    v[i] = load (row, line, column + ((THREAD + i * THREADS) >> log_columns << (log_n - log_radix)));
 
   if (!IS_REAL && log_done > 0)
     twiddle_column (k, log_columns);
   transform_tile (log_columns);
 
-  /* The first pass writes each column as a run, and so the tile as one. */
-  if (log_done == 0)
+  /* The first pass over contiguous lines writes each column as a run, and so the tile as one. */
+  if (log_done == 0 && batch == 1)
     {
       exchange (0, log_radix);
       first = (GROUP << LOG_TILE) + THREAD;
       step = THREADS;
     }
 
+  if (wanted >= n_columns)
+    return;
+
   [[unroll]] for (uint i = 0; i < POINTS; i++)
-    result[START (0, 2) + first + i * step] = v[i] * real2 (scale, scale * output_sign);
+    result[START (0, 2) + first + i * step] = v[i] * SCALE;
 }
 
 void

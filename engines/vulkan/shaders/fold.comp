@@ -1,25 +1,27 @@
 #version 450
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Adds up the shares of a product whose inner length was split. A workgroup takes up to 32
- * neighbouring numbers of the output; its threads divide the shares among them, and a tree in
- * shared memory adds their sums. Each byte moves once. It errs less than a sum in order. */
+/* Adds up vectors, in runs of some terms each. A workgroup takes up to 32 neighbouring numbers of
+ * one run; its threads divide the terms among them, and a tree in shared memory adds their sums.
+ * Each byte moves once. It errs less than a sum in order. */
 
 #include "common.glsl"
 
 layout (push_constant) uniform Arguments
 {
   ARGUMENTS_HEADER;
-  uint n; /* the numbers in one share's output */
-  uint n_shares;
+  uint n; /* the numbers in a vector */
+  uint n_terms;
+  uint run;
   uint width; /* of a row of the output */
   uint stride;
   uint log_columns;
   uint accumulates;
+  NUMBERS real scale;
 };
 
 OUTPUT (real, result);
-INPUT (1, real, shares);
+INPUT (1, real, terms);
 
 shared real sums[THREADS];
 
@@ -27,11 +29,15 @@ void
 main ()
 {
   uint n_columns = 1u << log_columns;
-  uint i = GROUP * n_columns + (THREAD & (n_columns - 1));
+  uint n_strips = (n + n_columns - 1) >> log_columns, n_runs = (n_terms + run - 1) / run;
+  uint i = GROUP % n_strips * n_columns + (THREAD & (n_columns - 1));
+  uint vector = GROUP / n_strips; /* of the result */
+  uint first = vector % n_runs * run, end = min (first + run, n_terms);
+  uint start = START (1, 1) + vector / n_runs * n_terms * n + i;
   real sum = 0;
 
-  for (uint s = THREAD >> log_columns; s < n_shares && i < n; s += THREADS >> log_columns)
-    sum += shares[s * n + i];
+  for (uint t = first + (THREAD >> log_columns); t < end && i < n; t += THREADS >> log_columns)
+    sum += terms[start + t * n];
 
   sums[THREAD] = sum;
   for (uint reach = THREADS / 2; reach >= n_columns; reach /= 2)
@@ -44,7 +50,7 @@ main ()
   if (THREAD >= n_columns || i >= n)
     return;
 
-  uint at = START (0, 1) + i / width * stride + i % width;
+  uint at = START (0, 1) + (vector * n + i) / width * stride + (vector * n + i) % width;
 
-  result[at] = accumulates != 0 ? result[at] + sum : sum;
+  result[at] = accumulates != 0 ? result[at] + scale * sum : scale * sum;
 }

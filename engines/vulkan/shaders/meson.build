@@ -1,6 +1,24 @@
 # Each shader is built for both precisions, and with and without subgroups if it uses them.
-subgroup_shaders = ['ball', 'pairs', 'reduce', 'scan']
-other_shaders = ['broadcast', 'chirp', 'fft', 'fold', 'gemm', 'gemv', 'map', 'radix', 'stencil', 'unpack']
+subgroup_shaders = ['ball', 'pairs', 'scan']
+other_shaders = [
+  'chirp',
+  'expression',
+  'fft',
+  'fold',
+  'frames',
+  'gemm',
+  'gemv',
+  'gevm',
+  'lines',
+  'radix',
+  'stencil',
+  'transpose',
+  'unpack',
+]
+
+# The linker needs this shader's functions apart and named. From SPIR-V 1.4 on, a shader would count
+# as using every binding that it declares.
+options_for_linking = ['-O0', '--target-spv=spv1.3']
 spirv_targets = []
 spirv_entries = ''
 
@@ -16,7 +34,8 @@ foreach name : subgroup_shaders + other_shaders
         depfile: output + '.d',
         command: [
           glslc,
-          ['--target-env=vulkan1.2', '-O', '-Werror', '-MD', '-MF', '@DEPFILE@'],
+          ['--target-env=vulkan1.2', '-Werror', '-MD', '-MF', '@DEPFILE@'],
+          name == 'expression' ? options_for_linking : ['-O'],
           ['-DDOUBLE=@0@'.format(bits == 64 ? 1 : 0), '-DSUBGROUPS=@0@'.format(subgroups)],
           ['-o', '@OUTPUT@', '@INPUT@'],
         ],

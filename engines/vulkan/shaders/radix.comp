@@ -17,20 +17,9 @@ layout (constant_id = 1) const uint FORM = 0; /* of x */
 const uint TILE = 1 << LOG_TILE;
 const uint MAX_FACTOR = 7;
 
-layout (push_constant) uniform Arguments
-{
-  ARGUMENTS_HEADER;
-  uint n_columns; /* of all rows together */
-  uint n;
-  uint width; /* 2·n if the rows are packed, or else n */
-  uint hop;
-  uint radix; /* the length of this pass's transforms */
-  uint done;  /* the product of those of earlier passes */
-  uint result_form;
-  NUMBERS real input_sign;
-  real output_sign;
-  real scale;
-};
+/* n_columns is that of all lines together, and n the points of one line. This pass has transforms
+ * of `radix` points, and `done` is the product of those of earlier passes. */
+#define OWN_WORDS uint n_columns; uint n; uint radix; uint done; uint gives_half
 
 #include "spectrum.glsl"
 #include "rows.glsl"
@@ -172,6 +161,16 @@ locate (uint i, uint n_own, bool is_column_a_run)
   return is_column_a_run ? uvec2 (i / radix, i % radix) : uvec2 (i % n_own, i / n_own);
 }
 
+/* A column's row, its first point, and its line. */
+uvec3
+place_of (uint column, uint per_row)
+{
+  uint number = batch > 1 ? column / batch : column;
+  uint row = per_row > 1 ? number / per_row : number;
+
+  return uvec3 (row, number - row * per_row, column - number * batch);
+}
+
 void
 main ()
 {
@@ -181,9 +180,10 @@ main ()
 
   [[dont_unroll]] for (uint i = THREAD; i < n_own * radix; i += THREADS)
     {
-      uvec2 own = locate (i, n_own, per_row == 1);
-      uint j = (first + own.x) % per_row;
-      real2 value = load_point ((first + own.x) / per_row, j + own.y * per_row, n, width > n);
+      uvec2 own = locate (i, n_own, per_row == 1 && batch == 1);
+      uvec3 place = place_of (first + own.x, per_row);
+      uint j = place.y;
+      real2 value = load_point (place.x, place.z, j + own.y * per_row, n, width > n);
 
       if (FORM == FORM_COMPLEX && done > 1)
         value = complex_multiply (value, root_of_any (j % done * own.y, done * radix));
@@ -195,19 +195,18 @@ main ()
 
   [[dont_unroll]] for (uint i = THREAD; i < n_own * radix; i += THREADS)
     {
-      uvec2 own = locate (i, n_own, done == 1);
-      uint row = (first + own.x) / per_row;
-      uint j = (first + own.x) % per_row;
+      uvec2 own = locate (i, n_own, done == 1 && batch == 1);
+      uvec3 place = place_of (first + own.x, per_row);
+      uint row = place.x, j = place.y;
       uint k = (j - j % done) * radix + j % done + own.y * done;
       uint start = from + own.x * PITCH;
       real2 term = tiles[start + own.y];
 
-      if (result_form == FORM_COMPLEX)
-        result[START (0, 2) + row * n + k] = term * real2 (scale, scale * output_sign);
+      if (gives_half == 0)
+        result[START (0, 2) + (row * n + k) * batch + place.z] = term * SCALE;
       else if (width > n)
-        store_unpacked (row, k, term, tiles[start + (k > 0 ? n - k : 0)], root_of_any (k, width),
-                        width, result_form);
+        store_unpacked (row, k, term, tiles[start + (k > 0 ? n - k : 0)], root_of_any (k, width));
       else if (k <= n / 2)
-        store_bin (row * (n / 2 + 1) + k, term, result_form);
+        store_bin (row * (n / 2 + 1) + k, term);
     }
 }

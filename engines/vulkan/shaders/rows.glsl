@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* Reading the rows of a transform of any length. It is included after spectrum.glsl, and reads the
- * constant FORM and the arguments `hop` and `input_sign`. */
+ * constant FORM. */
 
 INPUT (1, real2, x);
 INPUT (1, real, samples);
@@ -15,12 +15,12 @@ load_sample (uint row, uint i)
   return FORM == FORM_FRAME ? value * window[i] : value;
 }
 
-/* Point i of a row of n points. Each point of a packed row is two samples. */
+/* Point i of a line of n points. Each point of a packed row is two samples. */
 real2
-load_point (uint row, uint i, uint n, bool is_packed)
+load_point (uint row, uint line, uint i, uint n, bool is_packed)
 {
   if (FORM == FORM_COMPLEX)
-    return x[START (1, 2) + row * n + i] * real2 (1, input_sign);
+    return x[START (1, 2) + (row * n + i) * batch + line] * real2 (1, input_sign);
 
   return is_packed ? real2 (load_sample (row, 2 * i), load_sample (row, 2 * i + 1))
                    : real2 (load_sample (row, i), 0);

@@ -1,10 +1,26 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* What the transforms share. GLSL's sin and cos may err by 2⁻¹¹, and lookups in a table would be
- * scattered, so roots of unity come from an exact reduction to an eighth of a turn and a Taylor
- * series. They err by about ε.
+/* What the transforms share: their arguments, and storing their terms.
  *
- * It is included after the push constants, which it reads. */
+ * A shader first defines OWN_WORDS as the declarations of its own arguments. A row is `batch`
+ * interleaved lines, as transform.h describes. */
+
+#include "roots.glsl"
+
+layout (push_constant) uniform Arguments
+{
+  ARGUMENTS_HEADER;
+  uint width; /* of a line; a packed one has half as many points */
+  uint batch;
+  uint hop;
+  uint gives_powers;
+  OWN_WORDS;
+  NUMBERS real input_sign; /* of the imaginary part: backward is conjugated at both ends */
+  real real_scale;
+  real imaginary_scale;
+};
+
+#define SCALE real2 (real_scale, imaginary_scale)
 
 OUTPUT (real2, result);
 OUTPUT (real, powers);
@@ -12,60 +28,12 @@ OUTPUT (real, powers);
 /* VulkanForm of transform.h. */
 const uint FORM_COMPLEX = 0, FORM_REAL = 1, FORM_FRAME = 2;
 
-const real RADIANS_PER_QUARTER = real (-1.570796326794896619LF);
-const real RADIANS_PER_UNIT = real (-6.283185307179586477LF / 4294967296.0LF);
-const int TAYLOR_TERMS = DOUBLE != 0 ? 9 : 5;
-const real INVERSE_FACTORIALS[18] = {
-  real (1), real (1), real (1.0LF / 2), real (1.0LF / 6), real (1.0LF / 24), real (1.0LF / 120),
-  real (1.0LF / 720), real (1.0LF / 5040), real (1.0LF / 40320), real (1.0LF / 362880),
-  real (1.0LF / 3628800), real (1.0LF / 39916800), real (1.0LF / 479001600),
-  real (1.0LF / 6227020800.0LF), real (1.0LF / 87178291200.0LF), real (1.0LF / 1307674368000.0LF),
-  real (1.0LF / 20922789888000.0LF), real (1.0LF / 355687428096000.0LF),
-};
-
-/* The point of the unit circle at −quarter·π/2 + angle, for an angle within π/4 of 0. */
-real2
-turn_by (uint quarter, real angle)
-{
-  real square = -angle * angle;
-  real2 w = real2 (INVERSE_FACTORIALS[2 * TAYLOR_TERMS - 2],
-                   INVERSE_FACTORIALS[2 * TAYLOR_TERMS - 1]);
-
-  [[unroll]] for (int i = TAYLOR_TERMS - 2; i >= 0; i--)
-    w = fma (w, real2 (square), real2 (INVERSE_FACTORIALS[2 * i], INVERSE_FACTORIALS[2 * i + 1]));
-
-  w.y *= angle;
-  w = (quarter & 1) != 0 ? real2 (w.y, -w.x) : w;
-
-  return (quarter & 2) != 0 ? -w : w;
-}
-
-/* exp (−2πi·k / 2^log_n), for log_n from 1 on. */
-real2
-root_of_unity (uint k, uint log_n)
-{
-  uint turn = k << (32 - log_n);
-  uint quarter = (turn + (1u << 29)) >> 30;
-
-  return turn_by (quarter, real (int (turn - (quarter << 30))) * RADIANS_PER_UNIT);
-}
-
-/* exp (−2πi·k / n), for k < n ≤ 2²⁹. Newton's step makes up for Vulkan's loose division. */
-real2
-root_of_any (uint k, uint n)
-{
-  uint quarter = (4 * k + n / 2) / n;
-  real inverse = 1 / real (n);
-
-  inverse = fma (fma (-real (n), inverse, 1), inverse, inverse);
-
-  return turn_by (quarter, real (int (4 * k - quarter * n)) * (inverse * RADIANS_PER_QUARTER));
-}
-
 void
-store_bin (uint i, real2 value, uint form)
+store_bin (uint i, real2 term)
 {
-  if (form == FORM_FRAME)
+  real2 value = term * SCALE;
+
+  if (gives_powers != 0)
     powers[START (0, 1) + i] = value.x * value.x + value.y * value.y;
   else
     result[START (0, 2) + i] = value;
@@ -75,13 +43,13 @@ store_bin (uint i, real2 value, uint form)
  * terms k and −k of that, and exp (−2πi·k / width), this stores bin k of the half spectrum, and
  * with bin 0 the last one. */
 void
-store_unpacked (uint row, uint k, real2 term, real2 mirror, real2 root, uint width, uint form)
+store_unpacked (uint row, uint k, real2 term, real2 mirror, real2 root)
 {
   uint start = row * (width / 2 + 1);
   real2 even = real2 (term.x + mirror.x, term.y - mirror.y) / 2;
   real2 odd = real2 (term.y + mirror.y, mirror.x - term.x) / 2;
 
-  store_bin (start + k, even + complex_multiply (odd, root), form);
+  store_bin (start + k, even + complex_multiply (odd, root));
   if (k == 0 && width > 1)
-    store_bin (start + width / 2, real2 (term.x - term.y, 0), form);
+    store_bin (start + width / 2, real2 (term.x - term.y, 0));
 }

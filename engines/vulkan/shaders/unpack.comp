@@ -6,13 +6,7 @@
 
 #include "common.glsl"
 
-layout (push_constant) uniform Arguments
-{
-  ARGUMENTS_HEADER;
-  uint n_rows;
-  uint n; /* the points of a packed row */
-  uint form;
-};
+#define OWN_WORDS uint n_rows
 
 #include "spectrum.glsl"
 
@@ -21,6 +15,7 @@ INPUT (1, real2, x);
 void
 main ()
 {
+  uint n = width / 2;
   uint row = (GROUP * THREADS + THREAD) / (n / 2 + 1);
   uint k = (GROUP * THREADS + THREAD) % (n / 2 + 1);
   uint other = k > 0 ? n - k : 0;
@@ -30,9 +25,9 @@ main ()
 
   real2 a = x[row * n + k];
   real2 b = x[row * n + other];
-  real2 root = root_of_any (k, 2 * n);
+  real2 root = root_of_any (k, width);
 
-  store_unpacked (row, k, a, b, root, 2 * n, form);
+  store_unpacked (row, k, a, b, root);
   if (other != k)
-    store_unpacked (row, other, b, a, real2 (-root.x, root.y), 2 * n, form);
+    store_unpacked (row, other, b, a, real2 (-root.x, root.y));
 }

@@ -10,7 +10,6 @@
 #define TEAM gl_SubgroupID
 #define LANE gl_SubgroupInvocationID
 #define team_sum(value) subgroupAdd (value)
-#define team_max(value) subgroupMax (value)
 #define team_min(value) subgroupMin (value)
 #define team_sum_before(value) subgroupExclusiveAdd (value)
 #define team_last(value) subgroupShuffle (value, TEAM_SIZE - 1)
@@ -19,7 +18,6 @@
 #define TEAM THREAD
 #define LANE 0
 #define team_sum(value) (value)
-#define team_max(value) (value)
 #define team_min(value) (value)
 #define team_sum_before(value) real (0)
 #define team_last(value) (value)
@@ -31,9 +29,9 @@ shared real2 partials[THREADS];
 
 /* Every thread calls it, and gets the result. */
 real2
-workgroup_reduce (real2 value, bool is_max)
+workgroup_sum (real2 value)
 {
-  value = is_max ? team_max (value) : team_sum (value);
+  value =  team_sum (value);
 
   barrier ();
   if (LANE == 0)
@@ -43,20 +41,9 @@ workgroup_reduce (real2 value, bool is_max)
   for (uint reach = N_TEAMS / 2; reach > 0; reach /= 2)
     {
       if (THREAD < reach)
-        {
-          real2 a = partials[THREAD];
-          real2 b = partials[THREAD + reach];
-
-          partials[THREAD] = is_max ? max (a, b) : a + b;
-        }
+        partials[THREAD] += partials[THREAD + reach];
       barrier ();
     }
 
   return partials[0];
-}
-
-real2
-workgroup_sum (real2 value)
-{
-  return workgroup_reduce (value, false);
 }
