@@ -47,6 +47,7 @@ foreach part : [
   'select',
   'mutation',
   'python',
+  'adopted',
   'languages',
   'examples',
   'viewer',

@@ -28,7 +28,13 @@ def run_console(block, folder, exports):
 
 @pytest.mark.parametrize(
     "pages",
-    ["README", "docs/guide-user", "docs/guide-embedding", "docs/guide-domain docs/guide-engine"],
+    [
+        "README",
+        "docs/guide-user",
+        "docs/guide-embedding",
+        "docs/guide-domain docs/guide-engine",
+        "docs/guide-adopt",
+    ],
 )
 def test_guides(source_dir, tmp_path, pages):
     text = "".join((source_dir / f"{name}.md").read_text() for name in pages.split())

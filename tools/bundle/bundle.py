@@ -102,6 +102,9 @@ class Bundle:
 
         unwanted = ["share/gir-1.0", "share/doc", "**/girepository-1.0"]
         paths = [path for pattern in unwanted for path in self.root.glob(pattern)]
+        # The adopted domains are of no use without the Python package.
+        descriptions = self.engines.glob("*/*.domain")
+        paths += [path.parent for path in descriptions if "Python-Module" in path.read_text()]
         for path in [*paths, *self.root.rglob("*")]:
             if path in paths or LEFT_OUT.search(path.name):
                 remove(path)

@@ -219,6 +219,11 @@ def add_libraries(wheel: Wheel, stage: Path) -> None:
     ):
         shutil.copy(libdir / name, wheel.root / LIBRARIES / name)
 
+    # The folders of the adopted domains, which hold only their descriptions.
+    for folder in (libdir / "coheriq-1/engines").iterdir():
+        if "Python-Module=coheriq." in "".join(f.read_text() for f in folder.glob("*.domain")):
+            shutil.copytree(folder, wheel.root / LIBRARIES / folder.relative_to(libdir))
+
 
 def write_wheels(build: Path, extension_build: Path, scratch: Path) -> tuple[Path, Path]:
     version = read_info(build, "projectinfo")["version"]

@@ -60,6 +60,7 @@ foreach file : package_sources
 endforeach
 
 subdir('_site')
+subdir('adopted')
 
 # Compiling takes longer than the rest of the import, and a user may be unable to store the result.
 runtime_targets += custom_target(

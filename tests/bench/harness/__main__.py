@@ -15,6 +15,7 @@ from pathlib import Path
 from . import (
     chart,
     report,
+    suite_adopted,
     suite_cpu,
     suite_dispatch,
     suite_jobs,
@@ -30,6 +31,7 @@ TASKS = {
     for tasks in (
         suite_dispatch.tasks,
         suite_cpu.target_tasks,
+        suite_adopted.tasks,
         suite_jobs.tasks,
         suite_selection.tasks,
         suite_scale.tasks,
