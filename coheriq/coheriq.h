@@ -21,4 +21,5 @@
 #include <coheriq/select/coheriq-cpus.h>
 #include <coheriq/select/coheriq-declarations.h>
 #include <coheriq/select/coheriq-probe.h>
+#include <coheriq/select/coheriq-recording.h>
 #include <coheriq/select/coheriq-workload.h>

@@ -61,7 +61,7 @@ libchecks = static_library(
 
 libcoheriq_kernels = shared_library(
   'coheriq-kernels-1',
-  kernels_sources + formula_sources + reference_sources,
+  kernels_sources + formula_sources + reference_sources + recording_sources,
   objects: libchecks.extract_all_objects(recursive: false),
   dependencies: [coheriq_dep, m_dep],
   kwargs: library_options,

@@ -32,7 +32,7 @@ _coheriq() {
   for ((i = 2; i < COMP_CWORD; i++)); do
     case ${COMP_WORDS[i]} in
       --)
-        [[ $subcommand == run ]] || continue
+        [[ $subcommand == @(run|compare|record) ]] || continue
         # From here on it is another program's command line.
         if declare -F _command_offset > /dev/null; then
           _command_offset $((i + 1))
@@ -43,7 +43,9 @@ _coheriq() {
         fi
         return 0
         ;;
-      --language | --folder | --class) [[ ${COMP_WORDS[++i]} != = ]] || ((++i)) ;;
+      --language | --folder | --class | --recording | --report | --keep | --output | -o | --max-*)
+        [[ ${COMP_WORDS[++i]} != = ]] || ((++i))
+        ;;
       -*) ;;
       *) operands+=("${COMP_WORDS[i]}") ;;
     esac
@@ -57,21 +59,23 @@ _coheriq() {
 
   if [[ $previous == --language ]]; then
     _coheriq_offer "$word" <<< $'c\npython'
-  elif [[ $previous == --folder ]]; then
+  elif [[ $previous == @(--folder|--keep) ]]; then
     compopt -o dirnames 2> /dev/null
-  elif [[ $previous == --class ]]; then
+  elif [[ $previous == @(--recording|--report|--output|-o) ]]; then
+    compopt -o default 2> /dev/null
+  elif [[ $previous == @(--class|--max-*) ]]; then
     return 0
   elif [[ $word == -* ]]; then
     _coheriq_offer "$word" < <("$program" "$subcommand" --help 2> /dev/null | grep -o -- '--[a-z][a-z-]*')
-  elif [[ $subcommand == run && $line == *="$word" ]]; then
+  elif [[ $subcommand == @(run|compare) && $line == *="$word" ]]; then
     _coheriq_offer "$word" < <(_coheriq_names "$program" 10 "$previous" && echo auto)
-  elif [[ $subcommand == run ]]; then
+  elif [[ $subcommand == @(run|compare) ]]; then
     _coheriq_offer "$word" = < <(_coheriq_names "$program" 6)
     compopt -o nospace 2> /dev/null
   else
     case $subcommand:${#operands[@]}:${operands[0]-} in
       new:0:) _coheriq_offer "$word" <<< $'domain\nengine' ;;
-      new:1:engine | *:0:) _coheriq_offer "$word" < <(_coheriq_names "$program" 6) ;;
+      new:1:engine | record:* | *:0:) _coheriq_offer "$word" < <(_coheriq_names "$program" 6) ;;
       inspect:1:* | verify:1:* | probe:*)
         _coheriq_offer "$word" < <(_coheriq_names "$program" 10 "${operands[0]}")
         ;;

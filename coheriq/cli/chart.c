@@ -31,21 +31,29 @@ append_right (GString *line, const char *text, int width)
                           text);
 }
 
-static void
-append_bar (GString *line, double fraction, gboolean is_winner)
+/* Appends a bar that fills @fraction of @width columns. */
+void
+chart_append_bar (GString *line, double fraction, int width, gboolean is_winner)
 {
   static const char *const eighths[] = { "", "▏", "▎", "▍", "▌", "▋", "▊", "▉", "█" };
   gboolean is_utf8 = g_get_console_charset (NULL);
-  int left = (int) fmax (1, round (fraction * BAR_WIDTH * 8));
+  int left = (int) fmax (1, round (fraction * width * 8));
 
   if (has_colour ())
     g_string_append (line, is_winner ? "\033[32m" : "\033[34m");
 
-  for (int cell = 0; cell < BAR_WIDTH; cell++, left -= 8)
+  for (int cell = 0; cell < width; cell++, left -= 8)
     g_string_append (line, left <= 0 ? " " : is_utf8 ? eighths[MIN (left, 8)] : "#");
 
   if (has_colour ())
     g_string_append (line, "\033[0m");
+}
+
+char *
+chart_format_ratio (double ratio)
+{
+  return g_strdup_printf ("%.*f%s", ratio < 1 ? 2 : ratio < 100, ratio,
+                          g_get_console_charset (NULL) ? "×" : "x");
 }
 
 static int
@@ -80,11 +88,10 @@ start_line (GPtrArray *ranking, guint index)
         ratio = other->ms / place->ms;
     }
 
-  speedup = g_strdup_printf ("%.*f%s", ratio < 1 ? 2 : ratio < 100, ratio,
-                             g_get_console_charset (NULL) ? "×" : "x");
+  speedup = chart_format_ratio (ratio);
 
   g_string_append_printf (line, "  %s ", name);
-  append_bar (line, fastest / place->ms, index == 0);
+  chart_append_bar (line, fastest / place->ms, BAR_WIDTH, index == 0);
   append_right (line, speedup, SPEEDUP_WIDTH);
 
   return line;

@@ -21,7 +21,8 @@ static const Subcommand subcommands[] = {
     "  coheriq inspect kernels cpu\n" },
   { "verify", command_verify, N_("DOMAIN ENGINE"),
     N_("Check an engine’s results against the reference"),
-    "  coheriq verify kernels cpu\n" },
+    "  coheriq verify kernels cpu\n"
+    "  coheriq verify kernels cpu --recording job.recording\n" },
   { "probe", command_probe, N_("DOMAIN [ENGINE…]"),
     N_("Measure the engines, for “auto” to choose by"),
     "  coheriq probe kernels --quick\n"
@@ -30,6 +31,14 @@ static const Subcommand subcommands[] = {
     N_("Run a program with the given engines"),
     "  coheriq run kernels=auto -- python3 analyse.py\n"
     "  coheriq run --trace kernels=cpu -- ./program\n" },
+  { "compare", command_compare, N_("[DOMAIN=ENGINE…] -- COMMAND…"),
+    N_("Check and time the engines on a program’s own calls"),
+    "  coheriq compare -- python3 analyse.py talk.flac\n"
+    "  coheriq compare kernels=cpu --report report.json -- ./program\n" },
+  { "record", command_record, N_("-o FILE [DOMAIN…] -- COMMAND…"),
+    N_("Keep a program’s calls, for “verify” and “probe”"),
+    "  coheriq record -o job.recording -- python3 analyse.py talk.flac\n"
+    "  coheriq record -o tests.recording mylib -- pytest\n" },
   { "new", command_new, N_("domain NAME | engine DOMAIN NAME"),
     N_("Write a project for a new domain or engine"),
     "  coheriq new domain mylib --language python\n"

@@ -20,11 +20,13 @@ typedef struct
 int command_main (int argc, char **argv);
 
 /* Each subcommand gets the arguments from its own name on. */
+int command_compare (int argc, char **argv);
 int command_helper (int argc, char **argv);
 int command_inspect (int argc, char **argv);
 int command_list (int argc, char **argv);
 int command_new (int argc, char **argv);
 int command_probe (int argc, char **argv);
+int command_record (int argc, char **argv);
 int command_run (int argc, char **argv);
 int command_verify (int argc, char **argv);
 

@@ -2,9 +2,11 @@
 
 #include "config.h"
 
+#include "advice.h"
 #include "chart.h"
 #include "command.h"
 #include "output.h"
+#include "probe-recording.h"
 #include "progress.h"
 
 #include <glib/gi18n-lib.h>
@@ -77,10 +79,15 @@ command_probe (int argc, char **argv)
   gboolean as_json = FALSE;
   gboolean is_quick = FALSE;
   g_auto (GStrv) asked = NULL;
+  g_autofree char *path = NULL;
+  g_autofree char *folder = NULL;
   const GOptionEntry entries[] = {
     { "quick", 0, 0, G_OPTION_ARG_NONE, &is_quick, N_ ("Measure small sizes only"), NULL },
     { "class", 0, 0, G_OPTION_ARG_STRING_ARRAY, &asked,
       N_ ("Measure this class only; may be repeated, or list several with commas"), N_ ("NAME") },
+    { "recording", 0, 0, G_OPTION_ARG_FILENAME, &path,
+      N_ ("Use this recording’s calls in place of the workloads"), N_ ("FILE") },
+    KEEP_OPTION (folder),
     { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_ ("Report in JSON"), NULL },
     G_OPTION_ENTRY_NULL,
   };
@@ -94,6 +101,13 @@ command_probe (int argc, char **argv)
 
   if (!command_parse (&argc, &argv, entries, 1, G_MAXINT))
     return EXIT_USAGE;
+
+  if (path != NULL && asked != NULL)
+    return command_fail_usage (_ ("A recording has no classes, so --class does not go with it"));
+  if (path == NULL && folder != NULL)
+    return command_fail_usage (_ ("--keep needs --recording"));
+  if (path != NULL)
+    return probe_recording (path, argv + 1, folder, as_json);
 
   progress.is_quiet = as_json;
   if (asked != NULL)

@@ -99,7 +99,10 @@ command_verify (int argc, char **argv)
 {
   gboolean as_json = FALSE;
   gboolean is_strict = FALSE;
+  g_autofree char *path = NULL;
   const GOptionEntry entries[] = {
+    { "recording", 0, 0, G_OPTION_ARG_FILENAME, &path,
+      N_ ("Use this recording’s calls in place of the workloads"), N_ ("FILE") },
     { "strict", 0, 0, G_OPTION_ARG_NONE, &is_strict, N_ ("Fail if anything is unchecked"), NULL },
     { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_ ("Report in JSON"), NULL },
     G_OPTION_ENTRY_NULL,
@@ -107,6 +110,7 @@ command_verify (int argc, char **argv)
   g_autoptr (GPtrArray) misses = g_ptr_array_new ();
   g_autoptr (GPtrArray) checks = NULL;
   g_autoptr (GPtrArray) unchecked = NULL;
+  g_autoptr (CoheriqRecording) recording = NULL;
   g_autoptr (GError) error = NULL;
   Progress progress = { .is_quiet = TRUE };
   gboolean is_ok = TRUE;
@@ -115,8 +119,15 @@ command_verify (int argc, char **argv)
   if (!command_parse (&argc, &argv, entries, 2, 2))
     return EXIT_USAGE;
 
+  if (path != NULL && (recording = coheriq_recording_open (path, &error)) == NULL)
+    return command_fail (error);
+
   output_divert ();
-  checks = figures_take (coheriq_verify (argv[1], argv[2], NULL, progress_show, &progress, &error));
+  checks =
+      figures_take (recording != NULL ? coheriq_recording_verify (recording, argv[1], argv[2], NULL,
+                                                                  progress_show, &progress, &error)
+                                      : coheriq_verify (argv[1], argv[2], NULL, progress_show,
+                                                        &progress, &error));
   output_restore ();
   progress_end (&progress);
 

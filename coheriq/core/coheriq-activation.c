@@ -33,6 +33,20 @@ typedef struct
   gpointer progress_data;
 } Caller;
 
+static const CoheriqCapturer *capturer;
+
+void
+coheriq_set_capturer (const CoheriqCapturer *functions)
+{
+  capturer = functions;
+}
+
+static gboolean
+is_recorded (const CoheriqDomainRecord *domain)
+{
+  return capturer != NULL && capturer->is_recorded (domain->name);
+}
+
 static CoheriqEngine *
 get_active (CoheriqDomainRecord *domain)
 {
@@ -56,6 +70,10 @@ start_lineage (CoheriqRequest *request, const Caller *caller, GError **cause)
   if (tracer != NULL)
     domain->watchers = g_slist_prepend (domain->watchers, tracer);
 
+  if (is_recorded (domain))
+    domain->watchers = g_slist_prepend (
+        domain->watchers, capturer->start (domain->name, coheriq_engine_can_be_watched (head)));
+
   if (domain->watchers != NULL)
     coheriq_watch_lineage (head, domain->watchers);
 
@@ -77,8 +95,9 @@ activate (CoheriqDomainRecord *domain, const Caller *caller, GError **error)
 
   if (caller->engine == NULL)
     {
-      from_environment =
-          domain->variable != NULL ? g_strdup (coheriq_getenv (domain->variable)) : NULL;
+      /* A recording is made on the reference. */
+      if (domain->variable != NULL && !is_recorded (domain))
+        from_environment = g_strdup (coheriq_getenv (domain->variable));
       request.text = from_environment != NULL ? from_environment : COHERIQ_REFERENCE;
       request.variable = from_environment != NULL ? domain->variable : NULL;
     }

@@ -52,3 +52,14 @@ gboolean coheriq_watch_domain (const char *domain, CoheriqWatcher *watcher, GErr
 /* Stops or resumes watching the active lineage that starts at @head, while no call is running.
  * Paused, typed dispatch costs what unwatched dispatch does. */
 void coheriq_watch_set_paused (CoheriqEngine *head, gboolean is_paused);
+
+/* What records the domains of a process under `coheriq record`. */
+typedef struct
+{
+  gboolean (*is_recorded) (const char *domain);
+  /* Called as a recorded domain is settled. The name lasts as long as the process. */
+  CoheriqWatcher *(*start) (const char *domain, gboolean can_be_watched);
+} CoheriqCapturer;
+
+/* Measured selection calls this as the library is loaded. */
+void coheriq_set_capturer (const CoheriqCapturer *capturer);

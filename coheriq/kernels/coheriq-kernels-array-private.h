@@ -27,6 +27,7 @@ typedef struct
 {
   CoheriqKernelsShape shape;
   gboolean is_read_only;
+  gboolean is_borrowed;
   /* The elements of a host array, which maps without its class's help; NULL for any other. */
   guint8 *host_data;
 } CoheriqKernelsArrayPrivate;

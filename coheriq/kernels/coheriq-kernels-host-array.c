@@ -161,6 +161,7 @@ coheriq_kernels_array_new_borrowed (CoheriqKernelsDtype dtype,
                                     GError **error)
 {
   const CoheriqKernelsShape shape = { dtype, n_dims, n_rows, n_columns };
+  CoheriqKernelsArray *self;
 
   if (!check_fork (error) || !coheriq_kernels_shape_check (&shape, error))
     return NULL;
@@ -174,5 +175,7 @@ coheriq_kernels_array_new_borrowed (CoheriqKernelsDtype dtype,
       return NULL;
     }
 
-  return wrap (&shape, data, writable, release, owner);
+  self = wrap (&shape, data, writable, release, owner);
+  coheriq_kernels_array_get_private (self)->is_borrowed = TRUE;
+  return self;
 }

@@ -71,6 +71,14 @@ reference_sources = files(
   'reference/transpose.c',
 )
 
+recording_sources = files(
+  'recording/candidates.c',
+  'recording/expression.c',
+  'recording/hook.c',
+  'recording/replay.c',
+  'recording/stand-in.c',
+)
+
 check_sources = files(
   'checks/arrays.c',
   'checks/call.c',

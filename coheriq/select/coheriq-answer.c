@@ -165,12 +165,14 @@ compare (CoheriqWorkload *workload,
   CoheriqWorkloadPrivate *priv = coheriq_workload_get_private (workload);
   GError *verdict = NULL;
 
+  comparison.single_tolerance = comparison.tolerance > 0 ? priv->single_tolerance : 0;
   if (!coheriq_compare (&comparison, expected, actual, &verdict) && priv->error == 0)
     {
       priv->error = comparison.error;
       priv->bound = comparison.bound;
     }
 
+  priv->difference = MAX (priv->difference, comparison.difference);
   return verdict;
 }
 

@@ -11,7 +11,11 @@ typedef struct
 {
   GStrv argv;
   GStrv environment;
+  /* Where it starts; NULL for here. */
+  const char *folder;
   int results_fd;
+  /* For a job that has calls. */
+  int recording_fd;
   /* How long it may go without a report. */
   double limit_seconds;
   /* Whether printing on standard output is forgiven. */
@@ -30,6 +34,9 @@ typedef struct
   /* What a survey found, and the files that the process used. */
   CoheriqEntry *entry;
   gboolean has_plugin_file;
+  /* Sets of the domain's engines that the process found: all, and those that may be chosen. */
+  GPtrArray *installed;
+  GPtrArray *automatic;
   /* The overrides that no check reached. */
   GStrv unchecked;
   gboolean is_watched;
@@ -37,6 +44,10 @@ typedef struct
   gboolean needs_passport;
   gboolean has_printed;
   double longest_seconds;
+  /* How long enabling the engine took, and an `a{ss}` of each domain's engine at the end; or NULL.
+   */
+  double startup_seconds;
+  GVariant *settled;
 } CoheriqOutcome;
 
 CoheriqOutcome *coheriq_child_run (const CoheriqChild *self, const CoheriqJob *job, GError **error);

@@ -12,6 +12,7 @@
 #include <fcntl.h>
 #include <glib-unix.h>
 #include <glib/gi18n-lib.h>
+#include <math.h>
 #include <poll.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -50,7 +51,10 @@ coheriq_outcome_free (CoheriqOutcome *self)
   g_clear_object (&self->verdict);
   g_ptr_array_unref (self->rows);
   g_clear_pointer (&self->entry, coheriq_entry_free);
+  g_ptr_array_unref (self->installed);
+  g_ptr_array_unref (self->automatic);
   g_strfreev (self->unchecked);
+  g_clear_pointer (&self->settled, g_variant_unref);
   g_free (self);
 }
 
@@ -109,15 +113,24 @@ take_survey (CoheriqOutcome *outcome, GVariant *report)
   g_autoptr (GVariant) lineage = NULL;
   g_autoptr (GVariant) overrides = NULL;
   g_autoptr (GVariantIter) circuits = NULL;
+  g_autoptr (GVariantIter) engines = NULL;
+  gboolean is_automatic;
   const char *name;
   const char *driver;
   guint32 index;
   guint32 kind;
 
-  g_variant_get (report, "(@as@asa(usums)bbb)", &lineage, &overrides, &circuits,
-                 &entry->has_container, &entry->is_automatic, &outcome->has_plugin_file);
+  g_variant_get (report, "(@as@asa(usums)bbba(sb))", &lineage, &overrides, &circuits,
+                 &entry->has_container, &entry->is_automatic, &outcome->has_plugin_file, &engines);
   coheriq_set_add_variant (entry->lineage, lineage);
   coheriq_set_add_variant (entry->overrides, overrides);
+
+  while (g_variant_iter_next (engines, "(&sb)", &name, &is_automatic))
+    {
+      coheriq_set_add (outcome->installed, name);
+      if (is_automatic)
+        coheriq_set_add (outcome->automatic, name);
+    }
 
   while (g_variant_iter_next (circuits, "(u&sum&s)", &index, &name, &kind, &driver))
     coheriq_entry_add_target (
@@ -153,8 +166,10 @@ take_report (Watch *self, CoheriqMessage kind, GVariant *report)
     take_survey (outcome, report);
   else if (kind == COHERIQ_MESSAGE_END && self->end == NULL)
     {
-      g_variant_get (report, "(@r@aay^asbb)", &row, &files, &outcome->unchecked,
-                     &outcome->is_watched, &outcome->needs_passport);
+      g_variant_get (report, "(@r@aay^asbbd@a{ss})", &row, &files, &outcome->unchecked,
+                     &outcome->is_watched, &outcome->needs_passport, &outcome->startup_seconds,
+                     &outcome->settled);
+      outcome->startup_seconds = fmin (fmax (outcome->startup_seconds, 0), G_MAXINT);
       self->end = coheriq_measurement_from_variant (row);
       coheriq_set_add_variant (outcome->entry->files, files);
     }
@@ -358,11 +373,13 @@ watch_start (Watch *self, const CoheriqJob *job, GError **error)
       self->streams[REPORTS].fd = move_fd_up (reports[0]);
       reports[1] = move_fd_up (reports[1]);
       is_started = g_spawn_async_with_pipes_and_fds (
-          NULL, (const char *const *) child->argv, (const char *const *) child->environment,
+          child->folder, (const char *const *) child->argv,
+          (const char *const *) child->environment,
           G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH | G_SPAWN_CLOEXEC_PIPES, set_up_child,
-          NULL, -1, -1, -1, (int[]){ reports[1], child->results_fd, job_fd },
-          (int[]){ COHERIQ_REPORT_FD, COHERIQ_RESULTS_FD, COHERIQ_JOB_FD }, 3, &self->pid, NULL,
-          &self->streams[OUTPUT].fd, &self->streams[ERRORS].fd, error);
+          NULL, -1, -1, -1, (int[]){ reports[1], child->results_fd, job_fd, child->recording_fd },
+          (int[]){ COHERIQ_REPORT_FD, COHERIQ_RESULTS_FD, COHERIQ_JOB_FD, COHERIQ_RECORDING_FD },
+          job->calls != NULL ? 4 : 3, &self->pid, NULL, &self->streams[OUTPUT].fd,
+          &self->streams[ERRORS].fd, error);
       close (reports[1]);
     }
 
@@ -383,6 +400,8 @@ coheriq_child_run (const CoheriqChild *self, const CoheriqJob *job, GError **err
     }
 
   watch.outcome->rows = g_ptr_array_new_with_free_func (g_object_unref);
+  watch.outcome->installed = g_ptr_array_new ();
+  watch.outcome->automatic = g_ptr_array_new ();
   watch.outcome->is_watched = TRUE;
   watch.outcome->entry = coheriq_entry_new (job->request);
   watch.outcome->entry->is_composed = job->is_composed;

@@ -13,6 +13,11 @@ typedef struct
   const double *bounds;
   gsize n_bounds;
 
+  /* If it is larger, it replaces the tolerance where the reference has single precision. */
+  double single_tolerance;
+
+  /* The largest difference so far, as a fraction of the largest magnitude beside it. */
+  double difference;
   /* Set by a miss among numbers. */
   double error;
   double bound;

@@ -188,9 +188,9 @@ get_distance (const CoheriqNode *expected, const CoheriqNode *actual, gsize inde
   return distance;
 }
 
-/* Returns how far each number of @node may be off. */
+/* Returns the largest finite magnitude among the floats of @node. */
 static double
-get_bound (Walk *self, const CoheriqNode *node)
+get_scale (const CoheriqNode *node)
 {
   double largest = 0;
 
@@ -204,7 +204,17 @@ get_bound (Walk *self, const CoheriqNode *node)
         largest = MAX (largest, magnitude);
     }
 
-  return MIN (largest * self->comparison->tolerance, G_MAXDOUBLE);
+  return largest;
+}
+
+/* Returns how far each number of @node may be off. */
+static double
+get_bound (const CoheriqComparison *comparison, const CoheriqNode *node, double scale)
+{
+  gboolean is_single = node->type->size == (node->type->kind == COHERIQ_NUMBER_COMPLEX ? 8 : 4);
+
+  return MIN (scale * MAX (comparison->tolerance, is_single ? comparison->single_tolerance : 0),
+              G_MAXDOUBLE);
 }
 
 static gboolean
@@ -255,12 +265,14 @@ are_alike (const CoheriqNode *a, const CoheriqNode *b)
 }
 
 static gboolean
-compare_numbers (Walk *self, const CoheriqNode *expected, const CoheriqNode *actual, double bound)
+compare_numbers (Walk *self, const CoheriqNode *expected, const CoheriqNode *actual, double scale)
 {
   CoheriqComparison *comparison = self->comparison;
   gsize n = expected->n_elements;
   gsize n_wrong = 0;
   gsize worst = 0;
+  double largest = 0;
+  double bound;
 
   if (!are_alike (expected, actual))
     return miss_structure (self, expected, actual);
@@ -269,13 +281,15 @@ compare_numbers (Walk *self, const CoheriqNode *expected, const CoheriqNode *act
                  memcmp (expected->data, actual->data, n * actual->type->size) == 0))
     return TRUE;
 
-  if (isnan (bound))
-    bound = get_bound (self, expected);
+  if (isnan (scale))
+    scale = get_scale (expected);
+  bound = get_bound (comparison, expected, scale);
 
   for (gsize i = 0; i < n; i++)
     {
       double distance = get_distance (expected, actual, i);
 
+      largest = MAX (largest, distance);
       if (comparison->n_bounds > 0)
         bound = comparison->bounds[comparison->n_bounds == n ? i : 0];
       if (distance == 0 || distance <= bound)
@@ -289,6 +303,7 @@ compare_numbers (Walk *self, const CoheriqNode *expected, const CoheriqNode *act
         }
     }
 
+  comparison->difference = MAX (comparison->difference, scale > 0 ? largest / scale : largest);
   return n_wrong == 0 || miss_number (self, expected, actual, worst, n_wrong);
 }
 
@@ -337,7 +352,7 @@ compare_strings (Walk *self, const CoheriqNode *expected, const CoheriqNode *act
 static gboolean compare_nodes (Walk *self,
                                const CoheriqNode *expected,
                                const CoheriqNode *actual,
-                               double bound);
+                               double scale);
 
 static gboolean
 compare_values (Walk *self, GVariant *expected, GVariant *actual)
@@ -360,9 +375,9 @@ count_items (const CoheriqNode *node)
   return node->kind == COHERIQ_NODE_NUMBERS && node->n_dims > 0 ? (gssize) node->shape[0] : -1;
 }
 
-/* The items of an array keep the @bound of the whole. */
+/* The items of an array keep the @scale of the whole. */
 static gboolean
-compare_items (Walk *self, const CoheriqNode *expected, const CoheriqNode *actual, double bound)
+compare_items (Walk *self, const CoheriqNode *expected, const CoheriqNode *actual, double scale)
 {
   gssize n = count_items (expected);
   gsize path_length = self->path->len;
@@ -370,8 +385,8 @@ compare_items (Walk *self, const CoheriqNode *expected, const CoheriqNode *actua
   if (n != count_items (actual))
     return miss_structure (self, expected, actual);
 
-  if (expected->kind == COHERIQ_NODE_NUMBERS && isnan (bound))
-    bound = get_bound (self, expected);
+  if (expected->kind == COHERIQ_NODE_NUMBERS && isnan (scale))
+    scale = get_scale (expected);
 
   for (gsize i = 0; i < (gsize) n; i++)
     {
@@ -381,7 +396,7 @@ compare_items (Walk *self, const CoheriqNode *expected, const CoheriqNode *actua
       coheriq_node_init_item (&a, expected, i);
       coheriq_node_init_item (&b, actual, i);
       g_string_append_printf (self->path, "[%zu]", i);
-      if (!compare_nodes (self, &a, &b, bound))
+      if (!compare_nodes (self, &a, &b, scale))
         return FALSE;
       g_string_truncate (self->path, path_length);
     }
@@ -436,9 +451,9 @@ compare_dictionaries (Walk *self, const CoheriqNode *expected, const CoheriqNode
          miss (self, _ ("At %s there is an extra key %s"), self->path->str, (char *) extra->data);
 }
 
-/* @bound is NaN unless @expected is a part of an array. Returns FALSE on a miss. */
+/* @scale is NaN unless @expected is a part of an array. Returns FALSE on a miss. */
 static gboolean
-compare_nodes (Walk *self, const CoheriqNode *expected, const CoheriqNode *actual, double bound)
+compare_nodes (Walk *self, const CoheriqNode *expected, const CoheriqNode *actual, double scale)
 {
   gboolean agree = TRUE;
 
@@ -450,12 +465,12 @@ compare_nodes (Walk *self, const CoheriqNode *expected, const CoheriqNode *actua
   self->depth++;
 
   if (expected->kind == COHERIQ_NODE_SEQUENCE || actual->kind == COHERIQ_NODE_SEQUENCE)
-    agree = compare_items (self, expected, actual, bound);
+    agree = compare_items (self, expected, actual, scale);
   else if (expected->kind != actual->kind || (expected->kind == COHERIQ_NODE_EXCEPTION &&
                                               !g_str_equal (expected->text, actual->text)))
     agree = miss_structure (self, expected, actual);
   else if (expected->kind == COHERIQ_NODE_NUMBERS)
-    agree = compare_numbers (self, expected, actual, bound);
+    agree = compare_numbers (self, expected, actual, scale);
   else if (expected->kind == COHERIQ_NODE_DICTIONARY)
     agree = compare_dictionaries (self, expected, actual);
   else if (expected->kind == COHERIQ_NODE_TEXT || expected->kind == COHERIQ_NODE_BYTES)

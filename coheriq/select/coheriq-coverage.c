@@ -36,6 +36,8 @@ static struct
   const char *candidate;
   Calls direct;
   Calls nested;
+  /* The first reason for which an engine declined. Atomic and interned. */
+  const char *declined;
 } state;
 
 static void
@@ -61,6 +63,8 @@ on_decline (CoheriqWatcher *watcher,
             const char *reason)
 {
   count (engine, candidate, -1);
+  if (g_atomic_int_get (&state.is_running) && g_atomic_pointer_get (&state.declined) == NULL)
+    g_atomic_pointer_set (&state.declined, g_intern_string (reason));
 }
 
 static Calls *
@@ -157,6 +161,7 @@ coheriq_coverage_begin_run (CoheriqWorkload *workload)
 {
   state.candidate = g_intern_string (coheriq_workload_get_private (workload)->candidate);
   state.direct = state.nested = (Calls){ G_MAXINT };
+  g_atomic_pointer_set (&state.declined, NULL);
   g_atomic_int_set (&state.is_running, TRUE);
 }
 
@@ -181,6 +186,7 @@ coheriq_coverage_end_run (CoheriqWorkload *workload)
       count (engine, state.candidate, 1);
     }
 
+  coheriq_workload_get_private (workload)->declined = g_atomic_pointer_get (&state.declined);
   g_object_set (workload, "answered-by", engine != NULL ? coheriq_engine_get_name (engine) : NULL,
                 "handed-on", calls->handed_on, NULL);
 }

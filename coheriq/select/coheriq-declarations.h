@@ -52,11 +52,15 @@ typedef struct
                      GError **error);
 
   /* Returns a new workload that makes the call again, whatever size it is prepared for. Its name
-   * should show the arguments. It runs in a helper process, perhaps of a later release. */
+   * should show the arguments. It runs in a helper process, perhaps of a later release, before an
+   * engine is enabled: so it must not use the domain, which is for the workload to do. */
   CoheriqWorkload *(*replay) (const char *domain,
                               const char *candidate,
                               GBytes *stored,
                               GError **error);
+
+  /* Whether `store` writes about as many bytes as `get_size` tells, and not just a description. */
+  gboolean stores_data;
 
   /*< private >*/
   gpointer padding[5];

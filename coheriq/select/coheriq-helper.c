@@ -7,9 +7,12 @@
 #include "coheriq-answer-private.h"
 #include "coheriq-coverage-private.h"
 #include "coheriq-declarations-private.h"
+#include "coheriq-fingerprint-private.h"
 #include "coheriq-launch-private.h"
 #include "coheriq-probe.h"
-#include "coheriq-step-private.h"
+#include "coheriq-replay-steps-private.h"
+#include "coheriq-timing-private.h"
+#include "coheriq/core/coheriq-discovery.h"
 #include "coheriq/core/coheriq-domain.h"
 #include "coheriq/core/coheriq-error.h"
 
@@ -85,6 +88,26 @@ list_circuits (CoheriqEngine *head, const CoheriqJob *job, GError **error)
   return G_LIST_MODEL (list);
 }
 
+/* A recorded program's engines may be known to its own interpreter alone. Returns an `a(sb)`. */
+static GVariant *
+list_engines (const CoheriqJob *job)
+{
+  GVariantBuilder engines = G_VARIANT_BUILDER_INIT ((const GVariantType *) "a(sb)");
+  g_autoptr (CoheriqInventory) inventory =
+      job->calls != NULL ? coheriq_inventory_new (job->domain, NULL) : NULL;
+
+  for (guint i = 0; inventory != NULL && i < inventory->engines->len; i++)
+    {
+      const char *name = coheriq_engine_info_get_name (inventory->engines->pdata[i]);
+
+      g_variant_builder_add (&engines, "(sb)", name,
+                             coheriq_inventory_is_usable (inventory, name) &&
+                                 coheriq_inventory_allows_auto (inventory, name));
+    }
+
+  return g_variant_builder_end (&engines);
+}
+
 static gboolean
 survey (const CoheriqJob *job, GError **error)
 {
@@ -122,9 +145,10 @@ survey (const CoheriqJob *job, GError **error)
     }
 
   report (COHERIQ_MESSAGE_SURVEY,
-          g_variant_new ("(as^asa(usums)bbb)", &names, overrides, &found, has_container,
+          g_variant_new ("(as^asa(usums)bbb@a(sb))", &names, overrides, &found, has_container,
                          is_automatic,
-                         coheriq_engine_info_has_plugin_file (coheriq_engine_get_info (head))));
+                         coheriq_engine_info_has_plugin_file (coheriq_engine_get_info (head)),
+                         list_engines (job)));
   return circuits != NULL;
 }
 
@@ -210,34 +234,40 @@ static void
 step_clear (gpointer data)
 {
   g_clear_object (&((CoheriqStep *) data)->workload);
+  g_clear_error (&((CoheriqStep *) data)->refusal);
 }
 
+/* A job that replays calls has its @steps already. */
 static gboolean
-run_workloads (const CoheriqJob *job, GError **error)
+run_workloads (const CoheriqJob *job, GArray *steps, GError **error)
 {
-  g_autoptr (GArray) steps = g_array_new (FALSE, FALSE, sizeof (CoheriqStep));
   g_autoptr (GMappedFile) file = g_mapped_file_new_from_fd (COHERIQ_RESULTS_FD, FALSE, NULL);
-  gboolean wants_every_miss = job->task == COHERIQ_TASK_CHECK && job->depth == COHERIQ_DEPTH_VERIFY;
+  gboolean wants_every_miss =
+      job->calls != NULL || (job->task == COHERIQ_TASK_CHECK && job->depth == COHERIQ_DEPTH_VERIFY);
   CoheriqResults results = { file };
 
-  g_array_set_clear_func (steps, step_clear);
   coheriq_coverage_attach (coheriq_settle_domain (job->domain, NULL));
-  if (!plan (job, steps, error))
+  if (job->calls == NULL && !plan (job, steps, error))
     return FALSE;
 
   for (guint i = 0; i < steps->len; i++)
     {
       CoheriqStep *step = &g_array_index (steps, CoheriqStep, i);
-      const CoheriqWorkloadPrivate *priv = coheriq_workload_get_private (step->workload);
+      const CoheriqWorkloadPrivate *priv =
+          step->workload != NULL ? coheriq_workload_get_private (step->workload) : NULL;
       g_autoptr (CoheriqMeasurement) row = coheriq_measurement_new (NULL);
 
-      row->class_name = g_intern_string (priv->class_name);
-      row->workload = g_intern_string (priv->name);
+      row->class_name = g_intern_string (priv != NULL ? priv->class_name : step->candidate);
+      row->workload = g_intern_string (priv != NULL ? priv->name : NULL);
+      row->call = step->replayed != NULL ? step->replayed->call : 0;
       row->size = step->size;
       report (COHERIQ_MESSAGE_START,
               g_variant_new ("(uu@r)", i, steps->len, coheriq_measurement_to_variant (row)));
 
-      coheriq_step_run (step, job, &results, row);
+      if (step->workload != NULL)
+        coheriq_step_run (step, job, &results, row);
+      else
+        coheriq_measurement_set_status (row, COHERIQ_STATUS_UNCHECKED, step->refusal->message);
       report (COHERIQ_MESSAGE_ROW, coheriq_measurement_to_variant (row));
 
       /* A workload goes with its last step, and its data with it. */
@@ -252,10 +282,13 @@ run_workloads (const CoheriqJob *job, GError **error)
 
 /* A miss is in its row, and not in the status that this returns. */
 static CoheriqStatus
-do_job (const CoheriqJob *job, const char *const *argv, GError **error)
+do_job (const CoheriqJob *job, const char *const *argv, double *startup, GError **error)
 {
+  g_autoptr (GArray) steps = g_array_new (FALSE, FALSE, sizeof (CoheriqStep));
   gboolean is_survey = job->task == COHERIQ_TASK_SURVEY;
+  double start;
 
+  g_array_set_clear_func (steps, step_clear);
   if (!load_domain (job->domain, argv, error))
     {
       g_prefix_error (error, _ ("A helper process cannot load the domain; it needs a description "
@@ -272,6 +305,11 @@ do_job (const CoheriqJob *job, const char *const *argv, GError **error)
       return COHERIQ_STATUS_FAILED;
     }
 
+  /* This comes first, so that what the program had imported anyway is no part of the start-up. */
+  if (job->calls != NULL && !is_survey && !coheriq_plan_replay (job, steps, error))
+    return COHERIQ_STATUS_FAILED;
+
+  start = coheriq_get_seconds ();
   if (is_survey ? !survey (job, error)
                 : !coheriq_coverage_install (job->domain, error) ||
                       !coheriq_enable_engine (job->domain, job->request, error))
@@ -279,7 +317,22 @@ do_job (const CoheriqJob *job, const char *const *argv, GError **error)
                ? COHERIQ_STATUS_MISSING
                : COHERIQ_STATUS_UNAVAILABLE;
 
-  return is_survey || run_workloads (job, error) ? COHERIQ_STATUS_OK : COHERIQ_STATUS_FAILED;
+  *startup = coheriq_get_seconds () - start;
+  return is_survey || run_workloads (job, steps, error) ? COHERIQ_STATUS_OK : COHERIQ_STATUS_FAILED;
+}
+
+/* An engine may settle other domains, which limits the engines that can run beside it. */
+static GVariant *
+list_settled (const CoheriqJob *job)
+{
+  GVariantBuilder engines = G_VARIANT_BUILDER_INIT ((const GVariantType *) "a{ss}");
+  g_auto (GStrv) domains = job->calls != NULL ? coheriq_known_domains () : NULL;
+
+  for (GStrv name = domains; name != NULL && *name != NULL; name++)
+    if (coheriq_active_engine (*name, NULL) != NULL)
+      g_variant_builder_add (&engines, "{ss}", *name, coheriq_active_engine (*name, NULL));
+
+  return g_variant_builder_end (&engines);
 }
 
 static int
@@ -331,8 +384,8 @@ read_job (void)
   if (g_getenv (COHERIQ_HELPER_VARIABLE) == NULL)
     return NULL;
 
-  for (int fd = COHERIQ_REPORT_FD; fd <= COHERIQ_JOB_FD; fd++)
-    if (fcntl (fd, F_SETFD, FD_CLOEXEC) != 0)
+  for (int fd = COHERIQ_REPORT_FD; fd <= COHERIQ_RECORDING_FD; fd++)
+    if (fcntl (fd, F_SETFD, FD_CLOEXEC) != 0 && fd != COHERIQ_RECORDING_FD)
       return NULL;
 
   file = g_mapped_file_new_from_fd (COHERIQ_JOB_FD, FALSE, NULL);
@@ -364,6 +417,7 @@ coheriq_run_helper (const char *const *argv)
   g_autoptr (GError) error = NULL;
   CoheriqJob job = { .classes = classes };
   CoheriqStatus status;
+  double startup = 0;
 
   g_return_val_if_fail (argv != NULL && argv[0] != NULL, EXIT_FAILURE);
 
@@ -387,12 +441,14 @@ coheriq_run_helper (const char *const *argv)
   if (coheriq_get_workloads_func (job.domain, NULL) == NULL)
     libraries = list_libraries ();
 
-  status = do_job (&job, argv, &error);
+  status = do_job (&job, argv, &startup, &error);
   coheriq_measurement_set_status (verdict, status, error != NULL ? error->message : NULL);
   report (COHERIQ_MESSAGE_END,
-          g_variant_new ("(@r@aay@asbb)", coheriq_measurement_to_variant (verdict),
+          g_variant_new ("(@r@aay@asbbd@a{ss})", coheriq_measurement_to_variant (verdict),
                          list_files (libraries), coheriq_coverage_list_unchecked (),
-                         coheriq_coverage_is_watched (), coheriq_launch_was_refused ()));
+                         coheriq_coverage_is_watched (), coheriq_launch_was_refused (), startup,
+                         list_settled (&job)));
+  g_clear_pointer (&job.calls, g_array_unref);
 
   return EXIT_SUCCESS;
 }

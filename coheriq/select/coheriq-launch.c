@@ -5,6 +5,7 @@
 #include "coheriq-declarations-private.h"
 #include "coheriq-launch-private.h"
 #include "coheriq-protocol-private.h"
+#include "coheriq-spool-private.h"
 #include "coheriq/core/coheriq-error.h"
 #include "coheriq/core/coheriq-paths-private.h"
 
@@ -105,10 +106,12 @@ coheriq_launch_get_argv (const CoheriqInventory *inventory, GError **error)
 GStrv
 coheriq_launch_get_environment (const CoheriqInventory *inventory, gboolean may_tune)
 {
-  /* Declining is recorded, and not an error. A helper's calls are no part of a program's trace.
+  /* Declining is recorded, and not an error. A helper's calls are no part of a program's trace
+   * or recording.
    * GLib's debug messages go to standard output. */
   static const char *const withheld[] = { "COHERIQ_STRICT", "COHERIQ_TRACE_COUNTERS",
-                                          "G_MESSAGES_DEBUG", "COHERIQ_TUNE" };
+                                          COHERIQ_SPOOL_VARIABLE, "G_MESSAGES_DEBUG",
+                                          "COHERIQ_TUNE" };
   GStrv environment = coheriq_inventory_get_environment (inventory);
 
   for (gsize i = 0; i < G_N_ELEMENTS (withheld); i++)

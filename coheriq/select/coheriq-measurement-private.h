@@ -57,6 +57,15 @@ struct _CoheriqMeasurement
   const char *answered_by;
   gboolean answered_itself;
   gboolean handed_on;
+  /* Why an engine declined, if one did. */
+  const char *declined;
+  /* The time of the first run, and its largest difference as a fraction of the numbers' scale. */
+  double first_ms;
+  double difference;
+
+  /* Of a replayed call: its number in the recording, and where the reference wrote its result. */
+  guint32 call;
+  guint64 offset;
 };
 
 const char *coheriq_status_to_string (CoheriqStatus status);

@@ -286,6 +286,7 @@ coheriq_measurement_copy_verdict (CoheriqMeasurement *self, const CoheriqMeasure
   self->class_name = other->class_name;
   self->workload = other->workload;
   self->size = other->size;
+  self->call = other->call;
   self->error = other->error;
   self->bound = other->bound;
   self->was_killed = other->was_killed;

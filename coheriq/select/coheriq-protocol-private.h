@@ -8,13 +8,15 @@
  * Both ends are this library, in the version that the variable holds, so all of it may change.
  *
  * The helper reads its job from one file, and reports into a pipe. The reference's helper writes
- * what each step should give into a second file, which the engines' helpers then read. */
+ * what each step should give into a second file, which the engines' helpers then read. A job that
+ * replays calls finds their recording in a third. */
 
 #define COHERIQ_HELPER_VARIABLE "COHERIQ_HELPER"
 
 #define COHERIQ_REPORT_FD 3
 #define COHERIQ_RESULTS_FD 4
 #define COHERIQ_JOB_FD 5
+#define COHERIQ_RECORDING_FD 6
 
 typedef enum
 {
@@ -27,18 +29,19 @@ typedef enum
   COHERIQ_MESSAGE_END,
 } CoheriqMessage;
 
-#define COHERIQ_JOB_TYPE "(ayayuubbas)"
+#define COHERIQ_JOB_TYPE "(ayayuubbasba(utb))"
 /* The result, the arguments that changed, the bounds, and whether a run uses up its problem. */
 #define COHERIQ_EXPECTED_TYPE "(va{sv}adb)"
-#define COHERIQ_ROW_TYPE "(umsmsmsmsmsttddddbbb)"
+#define COHERIQ_ROW_TYPE "(umsmsmsmsmsttddddbbbutddms)"
 /* The lineage, the overrides, and the circuits; whether it has a container, may be chosen, and has
- * a plugin file. */
-#define COHERIQ_SURVEY_TYPE "(asasa(usums)bbb)"
+ * a plugin file; and the domain's engines, each with whether it may be chosen. */
+#define COHERIQ_SURVEY_TYPE "(asasa(usums)bbba(sb))"
 /* Its number, the number of steps, and what it is. */
 #define COHERIQ_START_TYPE "(uu" COHERIQ_ROW_TYPE ")"
 /* The verdict, the files in use, and the unchecked overrides; whether calls could be watched, and
- * whether the engine would have probed. */
-#define COHERIQ_END_TYPE "(" COHERIQ_ROW_TYPE "aayasbb)"
+ * whether the engine would have probed; the seconds that it took to start, and the engine of each
+ * domain that is settled. */
+#define COHERIQ_END_TYPE "(" COHERIQ_ROW_TYPE "aayasbbda{ss})"
 
 typedef enum
 {
@@ -58,6 +61,15 @@ typedef enum
   COHERIQ_DEPTH_VERIFY,
 } CoheriqDepth;
 
+/* A stored call to replay. */
+typedef struct
+{
+  guint32 call;
+  /* Where the reference wrote its result. */
+  guint64 offset;
+  gboolean is_timed;
+} CoheriqReplayed;
+
 typedef struct
 {
   const char *domain;
@@ -69,7 +81,11 @@ typedef struct
   gboolean is_composed;
   /* The classes to run; none for all. */
   GPtrArray *classes;
+  /* The CoheriqReplayed to run in place of the domain's workloads, or NULL. */
+  GArray *calls;
 } CoheriqJob;
+
+gboolean coheriq_write_all (int fd, const char *data, gsize size);
 
 gboolean coheriq_message_write (int fd, CoheriqMessage kind, GVariant *value);
 

@@ -22,8 +22,9 @@ static const char *const types[] = {
   COHERIQ_START_TYPE, COHERIQ_ROW_TYPE,      COHERIQ_END_TYPE,
 };
 
-static gboolean
-write_all (int fd, const char *data, gsize size)
+/* Failure sets errno. */
+gboolean
+coheriq_write_all (int fd, const char *data, gsize size)
 {
   for (gsize done = 0; done < size;)
     {
@@ -44,8 +45,8 @@ coheriq_message_write (int fd, CoheriqMessage kind, GVariant *value)
   g_autoptr (GVariant) owned = g_variant_ref_sink (value);
   Header header = { MAGIC, kind, g_variant_get_size (owned) };
 
-  return write_all (fd, (const char *) &header, sizeof header) &&
-         write_all (fd, g_variant_get_data (owned), header.size);
+  return coheriq_write_all (fd, (const char *) &header, sizeof header) &&
+         coheriq_write_all (fd, g_variant_get_data (owned), header.size);
 }
 
 /* Returns the size of the message that starts @data; 0 if it is not all there, and -1 if that is no
@@ -93,21 +94,40 @@ coheriq_message_read (GMappedFile *file, gsize *offset, CoheriqMessage kind)
 GVariant *
 coheriq_job_to_variant (const CoheriqJob *self)
 {
+  GVariantBuilder calls = G_VARIANT_BUILDER_INIT ((const GVariantType *) "a(utb)");
+
+  for (guint i = 0; self->calls != NULL && i < self->calls->len; i++)
+    {
+      const CoheriqReplayed *item = &g_array_index (self->calls, CoheriqReplayed, i);
+
+      g_variant_builder_add (&calls, "(utb)", item->call, item->offset, item->is_timed);
+    }
+
   return g_variant_new (
-      "(^ay^ayuubb@as)", self->domain, self->request, self->task, self->depth, self->is_timed,
-      self->is_composed,
-      g_variant_new_strv ((const char *const *) self->classes->pdata, self->classes->len));
+      "(^ay^ayuubb@asba(utb))", self->domain, self->request, self->task, self->depth,
+      self->is_timed, self->is_composed,
+      g_variant_new_strv ((const char *const *) self->classes->pdata, self->classes->len),
+      self->calls != NULL, &calls);
 }
 
-/* The strings stay in @value, and the classes go into the array that @self has. */
+/* The strings stay in @value, and the classes go into the array that @self has. The caller frees
+ * the calls. */
 void
 coheriq_job_init (CoheriqJob *self, GVariant *value)
 {
   g_autoptr (GVariant) classes = NULL;
+  g_autoptr (GVariantIter) calls = NULL;
+  CoheriqReplayed item;
+  gboolean has_calls;
 
-  g_variant_get (value, "(^&ay^&ayuubb@as)", &self->domain, &self->request, &self->task,
-                 &self->depth, &self->is_timed, &self->is_composed, &classes);
+  g_variant_get (value, "(^&ay^&ayuubb@asba(utb))", &self->domain, &self->request, &self->task,
+                 &self->depth, &self->is_timed, &self->is_composed, &classes, &has_calls, &calls);
   coheriq_set_add_variant (self->classes, classes);
+
+  self->calls = has_calls ? g_array_new (FALSE, FALSE, sizeof item) : NULL;
+  while (has_calls &&
+         g_variant_iter_next (calls, "(utb)", &item.call, &item.offset, &item.is_timed))
+    g_array_append_val (self->calls, item);
 }
 
 /* Workloads and engines may give any bytes, and GVariant takes UTF-8 alone. */
@@ -122,11 +142,12 @@ new_text (const char *text)
 GVariant *
 coheriq_measurement_to_variant (const CoheriqMeasurement *self)
 {
-  return g_variant_new ("(u@ms@ms@ms@ms@msttddddbbb)", self->status, new_text (self->reason),
+  return g_variant_new ("(u@ms@ms@ms@ms@msttddddbbbutdd@ms)", self->status, new_text (self->reason),
                         new_text (self->class_name), new_text (self->workload),
                         new_text (self->location), new_text (self->answered_by), self->size,
                         self->bytes, self->ms, self->spread, self->error, self->bound,
-                        self->is_judged, self->answered_itself, self->handed_on);
+                        self->is_judged, self->answered_itself, self->handed_on, self->call,
+                        self->offset, self->first_ms, self->difference, new_text (self->declined));
 }
 
 /* An engine may have written into the pipe, so each value is brought into its range. */
@@ -134,14 +155,16 @@ CoheriqMeasurement *
 coheriq_measurement_from_variant (GVariant *value)
 {
   CoheriqMeasurement *self = coheriq_measurement_new (NULL);
-  const char **names[] = { &self->class_name, &self->workload, &self->location,
-                           &self->answered_by };
-  double *numbers[] = { &self->ms, &self->spread, &self->error, &self->bound };
+  const char **names[] = { &self->class_name, &self->workload, &self->location, &self->answered_by,
+                           &self->declined };
+  double *numbers[] = { &self->ms,    &self->spread,   &self->error,
+                        &self->bound, &self->first_ms, &self->difference };
   guint32 status;
 
-  g_variant_get (value, "(umsm&sm&sm&sm&sttddddbbb)", &status, &self->reason, names[0], names[1],
-                 names[2], names[3], &self->size, &self->bytes, numbers[0], numbers[1], numbers[2],
-                 numbers[3], &self->is_judged, &self->answered_itself, &self->handed_on);
+  g_variant_get (value, "(umsm&sm&sm&sm&sttddddbbbutddm&s)", &status, &self->reason, names[0],
+                 names[1], names[2], names[3], &self->size, &self->bytes, numbers[0], numbers[1],
+                 numbers[2], numbers[3], &self->is_judged, &self->answered_itself, &self->handed_on,
+                 &self->call, &self->offset, numbers[4], numbers[5], names[4]);
 
   self->status = status <= COHERIQ_STATUS_MISSING ? status : COHERIQ_STATUS_FAILED;
   self->size = MIN (self->size, G_MAXINT64);

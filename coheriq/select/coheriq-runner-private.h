@@ -24,18 +24,30 @@ typedef struct
   /* The reference's outcome, once it has run. */
   CoheriqOutcome *reference;
 
-  /*< private >*/
+  /* To replay a recording, the caller fills in the child's command line, environment and files, and
+   * sets the calls of each job. Once a helper has listed the engines, that set counts. */
   CoheriqChild child;
+  GArray *calls;
+  GPtrArray *installed;
+
+  /*< private >*/
   const char *request;
   double fraction;
 } CoheriqRunner;
 
 void coheriq_runner_clear (CoheriqRunner *self);
 
+CoheriqOutcome *coheriq_runner_run (
+    CoheriqRunner *self, CoheriqTask task, const char *request, gboolean is_timed, GError **error);
+
 gboolean coheriq_runner_run_reference (CoheriqRunner *self, gboolean is_timed, GError **error);
 
 CoheriqOutcome *coheriq_runner_survey (CoheriqRunner *self, const char *request, GError **error);
 
 CoheriqOutcome *coheriq_runner_check (CoheriqRunner *self, const char *request, GError **error);
+
+void coheriq_outcome_list_checks (CoheriqOutcome *outcome,
+                                  CoheriqMeasurement *summary,
+                                  GListStore *list);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (CoheriqRunner, coheriq_runner_clear)

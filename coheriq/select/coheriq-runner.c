@@ -71,6 +71,9 @@ get_ready (CoheriqRunner *self, GError **error)
 {
   CoheriqChild *child = &self->child;
 
+  child->cancellable = self->cancellable;
+  child->on_step = report_progress;
+  child->user_data = self;
   if (child->environment != NULL)
     return TRUE;
 
@@ -80,14 +83,13 @@ get_ready (CoheriqRunner *self, GError **error)
     return FALSE;
 
   child->environment = coheriq_launch_get_environment (self->inventory, self->may_tune);
-  child->cancellable = self->cancellable;
-  child->on_step = report_progress;
-  child->user_data = self;
   return TRUE;
 }
 
-static CoheriqOutcome *
-run (CoheriqRunner *self, CoheriqTask task, const char *request, gboolean is_timed, GError **error)
+/* Runs one helper. It is no error that the helper fails. */
+CoheriqOutcome *
+coheriq_runner_run (
+    CoheriqRunner *self, CoheriqTask task, const char *request, gboolean is_timed, GError **error)
 {
   const CoheriqJob job = {
     .domain = self->inventory->domain,
@@ -95,8 +97,11 @@ run (CoheriqRunner *self, CoheriqTask task, const char *request, gboolean is_tim
     .task = task,
     .depth = self->depth,
     .is_timed = is_timed,
-    .is_composed = coheriq_inventory_find (self->inventory, request) == NULL,
+    .is_composed = self->installed != NULL
+                       ? !coheriq_set_has (self->installed, request)
+                       : coheriq_inventory_find (self->inventory, request) == NULL,
     .classes = self->classes,
+    .calls = self->calls,
   };
 
   if (!get_limit (self, task == COHERIQ_TASK_EXPECT, &self->child.limit_seconds, error) ||
@@ -136,7 +141,8 @@ coheriq_runner_run_reference (CoheriqRunner *self, gboolean is_timed, GError **e
 
   g_assert (self->reference == NULL);
 
-  self->reference = run (self, COHERIQ_TASK_EXPECT, COHERIQ_REFERENCE, is_timed, error);
+  self->reference =
+      coheriq_runner_run (self, COHERIQ_TASK_EXPECT, COHERIQ_REFERENCE, is_timed, error);
   if (self->reference == NULL)
     return FALSE;
 
@@ -165,7 +171,8 @@ CoheriqOutcome *
 coheriq_runner_survey (CoheriqRunner *self, const char *request, GError **error)
 {
   CoheriqEngineInfo *info = coheriq_inventory_find (self->inventory, request);
-  g_autoptr (CoheriqOutcome) outcome = run (self, COHERIQ_TASK_SURVEY, request, FALSE, error);
+  g_autoptr (CoheriqOutcome) outcome =
+      coheriq_runner_run (self, COHERIQ_TASK_SURVEY, request, FALSE, error);
   gboolean is_missing;
 
   if (outcome == NULL)
@@ -212,11 +219,27 @@ coheriq_runner_check (CoheriqRunner *self, const char *request, GError **error)
       self->n_done++;
     }
 
-  outcome = run (self, COHERIQ_TASK_CHECK, request, is_timed, error);
+  outcome = coheriq_runner_run (self, COHERIQ_TASK_CHECK, request, is_timed, error);
   if (outcome != NULL && outcome->verdict->status == COHERIQ_STATUS_MISSING)
     outcome->verdict->status = COHERIQ_STATUS_UNAVAILABLE;
   if (outcome != NULL && is_timed)
     sum_up (outcome, FALSE);
 
   return outcome;
+}
+
+/* Appends the rows to @list as checks of the target that has @summary, and a verdict of failure. */
+void
+coheriq_outcome_list_checks (CoheriqOutcome *outcome, CoheriqMeasurement *summary, GListStore *list)
+{
+  if (outcome->verdict->status != COHERIQ_STATUS_OK)
+    g_ptr_array_add (outcome->rows, g_object_ref (outcome->verdict));
+
+  summary->unchecked = g_steal_pointer (&outcome->unchecked);
+  summary->watched = outcome->is_watched;
+  for (guint i = 0; i < outcome->rows->len; i++)
+    {
+      coheriq_measurement_set_owner (outcome->rows->pdata[i], summary);
+      g_list_store_append (list, outcome->rows->pdata[i]);
+    }
 }

@@ -13,6 +13,12 @@ typedef struct
   CoheriqPanel panel;
   /* Whether it is the first size of its panel. */
   gboolean is_first;
+  /* The stored call that it replays, or NULL. If that cannot be done, `workload` is NULL. */
+  const CoheriqReplayed *replayed;
+  const char *candidate;
+  GError *refusal;
+  /* Whether the program got an exception from a call like it. */
+  gboolean may_raise;
 } CoheriqStep;
 
 /* What the reference gave, step after step, and how much of that has been read. */

@@ -2,12 +2,13 @@
 
 /* A step solves its problem and checks the answer. At a timed size it then repeats the run and
  * checks again. At a quick size it ends with a problem from another seed, which shows an engine
- * that answers from what it kept of the first. */
+ * that answers from what it kept of the first. A replayed call has no other problem. */
 
 #include "config.h"
 
 #include "coheriq-answer-private.h"
 #include "coheriq-coverage-private.h"
+#include "coheriq-result-private.h"
 #include "coheriq-step-private.h"
 #include "coheriq-timing-private.h"
 #include "coheriq/core/coheriq-activation.h"
@@ -15,6 +16,7 @@
 
 #include <errno.h>
 #include <glib/gi18n-lib.h>
+#include <unistd.h>
 
 #define SEED 20011
 #define QUICK_BUDGET_SECONDS 0.01
@@ -30,6 +32,7 @@ typedef struct
   gboolean is_repeated;
   /* How long the latest checked run took. */
   double seconds;
+  double first_seconds;
   /* Why a result could not be compared. The step goes on, since it may yet be wrong. */
   GError *unchecked;
 } Run;
@@ -50,6 +53,8 @@ solve (Run *self, guint32 seed, CoheriqAnswer *answer, GError **error)
   has_run = klass->run (self->workload, error);
   self->seconds = coheriq_get_seconds () - self->seconds;
   coheriq_coverage_end_run (self->workload);
+  if (self->first_seconds == 0)
+    self->first_seconds = self->seconds;
 
   if (!has_run || !coheriq_answer_fetch_result (answer, self->workload, error) ||
       !coheriq_answer_fetch_arguments (answer, self->workload, error))
@@ -79,6 +84,22 @@ check (Run *self, const CoheriqAnswer *answer, const CoheriqAnswer *expected, GE
   return TRUE;
 }
 
+/* A program's result may be one that cannot be compared. Its call may also need state that the
+ * helper lacks, and then raises the same exception under every engine. */
+static gboolean
+check_replayed (Run *self, const CoheriqAnswer *expected, GError **error)
+{
+  g_auto (CoheriqNode) root = { 0 };
+
+  coheriq_node_init (&root, expected->result);
+  if (root.kind != COHERIQ_NODE_EXCEPTION || self->step->may_raise)
+    return check (self, expected, expected, error);
+
+  g_set_error (error, COHERIQ_RESULT_ERROR, COHERIQ_RESULT_ERROR_UNCHECKED,
+               _ ("It raises %s in a replay, and did not in the program"), root.text);
+  return FALSE;
+}
+
 static gboolean
 uses_up_problem (Run *self, const CoheriqAnswer *first)
 {
@@ -103,6 +124,9 @@ solve_and_check (Run *self, guint32 seed, CoheriqAnswer *expected, GError **erro
 
   if (!solve (self, seed, expected, error) ||
       !coheriq_answer_fetch_bounds (expected, self->workload, error))
+    return FALSE;
+
+  if (self->step->replayed != NULL && !check_replayed (self, expected, error))
     return FALSE;
 
   expected->needs_fresh_problem =
@@ -145,9 +169,12 @@ repeat (Run *self, const CoheriqAnswer *expected, CoheriqMeasurement *row, GErro
     .is_fresh = expected->needs_fresh_problem || priv->fresh,
   };
   g_auto (CoheriqAnswer) last = { 0 };
+  gboolean is_reference = self->job->task == COHERIQ_TASK_EXPECT ||
+                          g_strcmp0 (priv->answered_by, COHERIQ_REFERENCE) == 0;
 
-  if (self->seconds > LONG_RUN_SECONDS && (self->job->task == COHERIQ_TASK_EXPECT ||
-                                           g_strcmp0 (priv->answered_by, COHERIQ_REFERENCE) == 0))
+  /* A library may import or compile in its first call. */
+  if (self->seconds > LONG_RUN_SECONDS && is_reference &&
+      (self->step->replayed == NULL || !self->step->is_first))
     {
       row->ms = self->seconds * 1e3;
       return TRUE;
@@ -163,10 +190,16 @@ static gboolean
 run_step (Run *self, CoheriqResults *results, CoheriqMeasurement *row, GError **error)
 {
   gboolean is_compared = !coheriq_workload_checks_itself (self->workload);
-  gboolean has_second_seed = is_compared && self->step->panel == COHERIQ_PANEL_QUICK;
+  gboolean has_second_seed =
+      is_compared && self->step->panel == COHERIQ_PANEL_QUICK && self->step->replayed == NULL;
   gboolean is_engine = self->job->task == COHERIQ_TASK_CHECK;
   g_auto (CoheriqAnswer) first = { 0 };
   g_auto (CoheriqAnswer) second = { 0 };
+
+  if (self->step->replayed != NULL && is_engine)
+    results->offset = self->step->replayed->offset;
+  else if (self->step->replayed != NULL)
+    row->offset = (guint64) lseek (COHERIQ_RESULTS_FD, 0, SEEK_CUR);
 
   if (is_engine && ((is_compared && !read_expected (results, &first, error)) ||
                     (has_second_seed && !read_expected (results, &second, error))))
@@ -229,4 +262,7 @@ coheriq_step_run (const CoheriqStep *step,
   row->answered_by = g_intern_string (priv->answered_by);
   row->answered_itself = coheriq_coverage_is_own (priv->answered_by);
   row->handed_on = priv->handed_on;
+  row->declined = priv->declined;
+  row->first_ms = run.first_seconds * 1e3;
+  row->difference = priv->difference;
 }

@@ -21,17 +21,7 @@ verify_target (CoheriqRunner *runner, const CoheriqTarget *target, GListStore *l
   if (outcome == NULL)
     return FALSE;
 
-  if (outcome->verdict->status != COHERIQ_STATUS_OK)
-    g_ptr_array_add (outcome->rows, g_object_ref (outcome->verdict));
-
-  summary->unchecked = g_steal_pointer (&outcome->unchecked);
-  summary->watched = outcome->is_watched;
-  for (guint i = 0; i < outcome->rows->len; i++)
-    {
-      coheriq_measurement_set_owner (outcome->rows->pdata[i], summary);
-      g_list_store_append (list, outcome->rows->pdata[i]);
-    }
-
+  coheriq_outcome_list_checks (outcome, summary, list);
   return TRUE;
 }
 

@@ -22,6 +22,11 @@ typedef struct
   gboolean handed_on;
   double error;
   double bound;
+
+  /* A replayed call has a second tolerance, for results in single precision. */
+  double single_tolerance;
+  const char *declined;
+  double difference;
 } CoheriqWorkloadPrivate;
 
 CoheriqWorkloadPrivate *coheriq_workload_get_private (CoheriqWorkload *self);

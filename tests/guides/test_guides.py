@@ -34,6 +34,7 @@ def run_console(block, folder, exports):
         "docs/guide-embedding",
         "docs/guide-domain docs/guide-engine",
         "docs/guide-adopt",
+        "docs/compare docs/recording",
     ],
 )
 def test_guides(source_dir, tmp_path, pages):

@@ -11,6 +11,8 @@ if have_python and not is_sanitized
   python_tests += ['signatures', 'declining', 'results', 'stand_in']
   python_tests += 'adopting'
   python_tests += ['axes', 'formulas']
+  python_tests += 'record'
+  slow_python_tests += ['compare', 'compare_domains']
   slow_python_tests += 'pickling'
 
   if have_introspection

@@ -15,7 +15,7 @@ from ._domain import domains, publish_signatures
 from ._lookup import import_domain, split_choice
 
 EXIT_USAGE = 2
-OPTIONS_WITH_VALUES = ("--class", "--folder", "--language")
+OPTIONS_WITH_VALUES = ("--class", "--folder", "--keep", "--language", "--recording")
 
 
 def _named_domains(arguments: list[str]) -> list[str]:

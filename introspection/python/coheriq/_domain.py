@@ -310,6 +310,7 @@ class AccelerationDomain:
                 candidate.is_usable = True
                 candidate.describe(with_signature=False)
             native.claim_domain(self._name)
+            native.set_recording_hook(self._name)
             self._state.builder.materialize()
         self._state.materialized_by = origin
         if origin.module != "__main__":

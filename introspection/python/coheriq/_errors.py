@@ -79,6 +79,7 @@ def type_error(like: type[CoheriqError], message: str) -> CoheriqTypeError:
 
 
 CORE_ERRORS = "coheriq-error-quark"
+RESULT_ERRORS = "coheriq-result-error-quark"
 PYTHON_ERRORS = "coheriq-python-error-quark"
 
 _BY_CODE: dict[int, type[CoheriqError]] = {
@@ -100,6 +101,10 @@ def printable(text: str) -> str:
     return text.encode("utf-8", "backslashreplace").decode().replace("\0", r"\0")
 
 
+class Unchecked(Exception):
+    """Says why a workload's result cannot be compared."""
+
+
 def to_gerror(exception: BaseException) -> tuple[str, int, str]:
     """Returns the domain, code and message of the GError that carries an exception through C.
 
@@ -108,6 +113,9 @@ def to_gerror(exception: BaseException) -> tuple[str, int, str]:
     if isinstance(exception, getattr(sys.modules.get("gi.repository.GLib"), "Error", ())):
         error: Any = exception
         return error.domain, error.code, error.message
+
+    if isinstance(exception, Unchecked):
+        return RESULT_ERRORS, native.COHERIQ_RESULT_ERROR_UNCHECKED, printable(str(exception))
 
     name = type(exception).__name__
     message = printable(f"{name}: {exception}" if str(exception) else name)

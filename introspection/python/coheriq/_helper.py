@@ -7,6 +7,9 @@ import sys
 
 from ._core import native
 
+# What a script is called as it runs, and as multiprocessing runs it again in a worker.
+SCRIPT_NAMES = ("__main__", "__mp_main__")
+
 # By domain, the modules that a helper would not find by itself.
 _modules: dict[str, dict[str, None]] = {}
 
@@ -29,7 +32,18 @@ def is_embedded() -> bool:
 def require_module(domain: str, module: str) -> None:
     """Has the domain's helpers import a module, unless a file on the search path names it."""
     if not loading.from_folder:
-        _modules.setdefault(domain, {})[module] = None
+        _modules.setdefault(domain, {})["__main__" if module in SCRIPT_NAMES else module] = None
+        announce(domain)
+
+
+def runs_script(domain: str) -> bool:
+    return "__main__" in _modules.get(domain, ())
+
+
+def require_script(domain: str) -> None:
+    """Has the helpers of a domain that the script defines import that, before any engine."""
+    if not runs_script(domain):
+        _modules[domain] = {"__main__": None, **_modules.get(domain, {})}
         announce(domain)
 
 

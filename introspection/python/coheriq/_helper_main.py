@@ -3,6 +3,7 @@
 
 import contextlib
 import importlib
+import os
 import runpy
 import sys
 import types
@@ -14,6 +15,10 @@ from ._helper import watch_package
 
 def main(modules: list[str], script: str | None) -> None:
     arguments = sys.argv[1:]
+    # A recording may be replayed on an engine that its program could not find.
+    folders = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
+    sys.path += [folder for folder in map(os.path.abspath, folders) if folder not in sys.path]
+
     with contextlib.redirect_stdout(sys.stderr):
         for module in modules:
             if module != "__main__":

@@ -2,6 +2,7 @@
 """Finishes the work that a result has put off, so that it is timed."""
 
 import contextlib
+import itertools
 from collections.abc import AsyncIterable, Awaitable, Iterable, Iterator, Sized
 from typing import Any
 
@@ -10,8 +11,16 @@ from ._results import MAX_DEPTH, get_fields
 _PLAIN = frozenset([type(None), bool, int, float, complex, str, bytes])
 
 
-async def _wait_for(value: Any) -> Any:
-    return await value if isinstance(value, Awaitable) else [item async for item in value]
+async def _wait_for(value: Any, max_items: int | None) -> Any:
+    if isinstance(value, Awaitable):
+        return await value
+
+    items = []
+    async for item in value:
+        items.append(item)
+        if len(items) == max_items:
+            break
+    return items
 
 
 def _may_be_deferred(value: Any) -> bool:
@@ -28,7 +37,8 @@ class Finisher:
     deep such parts lie, and a timed run looks only that deep.
     """
 
-    def __init__(self, depth: int = MAX_DEPTH) -> None:
+    def __init__(self, depth: int = MAX_DEPTH, max_items: int | None = None) -> None:
+        self._max_items = max_items
         self._max_depth = depth
         self._seen: dict[int, object] = {}
         # That of the deepest part that it has finished.
@@ -48,11 +58,12 @@ class Finisher:
             import asyncio
 
             self.depth = max(self.depth, depth)
-            return self.finish(asyncio.run(_wait_for(value)), depth)
+            return self.finish(asyncio.run(_wait_for(value, self._max_items)), depth)
         if isinstance(value, Iterator) or (
             isinstance(value, Iterable) and not (is_array or isinstance(value, Sized))
         ):
             self.depth = max(self.depth, depth)
+            value = itertools.islice(value, self._max_items)
             # An item may be valid only until the next one is taken, as in itertools.groupby.
             if depth < self._max_depth:
                 return [self.finish(item, depth + 1) for item in value]

@@ -39,7 +39,7 @@ PyInit__native (void)
 
   if (module == NULL || builders_add_to (module) < 0 || forwarder_add_to (module) < 0 ||
       registry_add_to (module) < 0 || selection_add_to (module) < 0 || source_add_to (module) < 0 ||
-      watcher_add_to (module) < 0)
+      recording_add_to (module) < 0 || watcher_add_to (module) < 0)
     return NULL;
 
   return g_steal_pointer (&module);

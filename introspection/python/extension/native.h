@@ -10,6 +10,7 @@
 int builders_add_to (PyObject *module);
 int adopted_add_to (PyObject *module, PyTypeObject *forwarder_type, PyObject *decline);
 int forwarder_add_to (PyObject *module);
+int recording_add_to (PyObject *module);
 int registry_add_to (PyObject *module);
 int selection_add_to (PyObject *module);
 int source_add_to (PyObject *module);

@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* What a forwarder calls in a domain that is traced or verified: a callable that reports each call
- * of an implementation to the core. An unwatched domain has none. */
+/* What a forwarder calls in a domain that is traced, verified or recorded: a callable that reports
+ * each call of an implementation to the core. An unwatched domain has none. */
 
 #include "native.h"
+
+#include "recording.h"
 
 #include <stddef.h>
 
@@ -21,8 +23,15 @@ static PyObject *
 watcher_call (PyObject *object, PyObject *const *args, size_t n_args, PyObject *keywords)
 {
   const Watcher *self = (Watcher *) object;
-  CoheriqCall *call = coheriq_call_begin (self->from, self->candidate, NULL);
-  PyObject *result = PyObject_Vectorcall (self->target, args, n_args, keywords);
+  PythonCall arguments = { args, PyVectorcall_NARGS (n_args), keywords };
+  CoheriqCall *call = coheriq_call_begin (self->from, self->candidate, &arguments);
+  g_autoptr (PyObject) interruption = arguments.interruption;
+  PyObject *result = NULL;
+
+  if (interruption == NULL)
+    result = PyObject_Vectorcall (self->target, args, n_args, keywords);
+  else
+    PyErr_SetObject ((PyObject *) Py_TYPE (interruption), interruption);
 
   coheriq_call_end (call, result == NULL);
   return result;

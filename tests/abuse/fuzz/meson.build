@@ -10,7 +10,7 @@ fuzz_library = static_library(
   dependencies: coheriq_dependencies,
 )
 
-foreach target : ['names', 'passport', 'plugin-file', 'replies', 'versions']
+foreach target : ['names', 'passport', 'plugin-file', 'recording', 'replies', 'versions']
   program = executable(
     'fuzz-' + target,
     [target + '.c', 'fuzz.c', is_fuzzing ? [] : 'replay.c'],
