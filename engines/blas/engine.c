@@ -30,11 +30,13 @@ blas_activate (CoheriqEngine *self, GError **error)
 }
 
 static gboolean
-blas_multiply (CoheriqKernelsDomain *self,
-               CoheriqKernelsArray *a,
-               CoheriqKernelsArray *b,
-               CoheriqKernelsArray *out,
-               GError **error)
+blas_product (CoheriqKernelsDomain *self,
+              CoheriqKernelsArray *a,
+              gboolean transpose_a,
+              CoheriqKernelsArray *b,
+              gboolean transpose_b,
+              CoheriqKernelsArray *out,
+              GError **error)
 {
   const Blas *state = blas_get_state (self);
   g_auto (CoheriqKernelsMapping) left = { 0 };
@@ -42,15 +44,16 @@ blas_multiply (CoheriqKernelsDomain *self,
   g_auto (CoheriqKernelsMapping) result = { 0 };
   BlasProduct product = {
     .dtype = coheriq_kernels_array_get_dtype (a),
-    .m = coheriq_kernels_array_get_n_rows (a),
-    .k = coheriq_kernels_array_get_n_rows (b),
-    .n = coheriq_kernels_array_get_n_columns (b),
+    .m = coheriq_kernels_array_get_n_rows (out),
+    .k = transpose_a ? coheriq_kernels_array_get_n_rows (a) : coheriq_kernels_array_get_n_columns (a),
+    .n = coheriq_kernels_array_get_n_columns (out),
+    .transpose_a = transpose_a,
+    .transpose_b = transpose_b,
   };
 
-  if (!coheriq_kernels_array_map (a, COHERIQ_KERNELS_ACCESS_READ, 0, product.m, &left, error) ||
-      !coheriq_kernels_array_map (b, COHERIQ_KERNELS_ACCESS_READ, 0, product.k, &right, error) ||
-      !coheriq_kernels_array_map (out, COHERIQ_KERNELS_ACCESS_OVERWRITE, 0, product.m, &result,
-                                  error))
+  if (!coheriq_kernels_array_map_all (a, COHERIQ_KERNELS_ACCESS_READ, &left, error) ||
+      !coheriq_kernels_array_map_all (b, COHERIQ_KERNELS_ACCESS_READ, &right, error) ||
+      !coheriq_kernels_array_map_all (out, COHERIQ_KERNELS_ACCESS_OVERWRITE, &result, error))
     return FALSE;
 
   product.a = left.data;
@@ -64,10 +67,21 @@ blas_multiply (CoheriqKernelsDomain *self,
   return TRUE;
 }
 
+static gboolean
+blas_multiply (CoheriqKernelsDomain *self,
+               CoheriqKernelsArray *a,
+               CoheriqKernelsArray *b,
+               CoheriqKernelsArray *out,
+               GError **error)
+{
+  return blas_product (self, a, FALSE, b, FALSE, out, error);
+}
+
 static void
 blas_class_init (CoheriqKernelsDomainClass *klass)
 {
   COHERIQ_ENGINE_CLASS (klass)->activate = blas_activate;
   klass->gemv = blas_multiply;
   klass->gemm = blas_multiply;
+  klass->product = blas_product;
 }

@@ -48,8 +48,8 @@ typedef struct
   const void *b;
   void *out;
   int a_stride;
-  /* The output's too. */
   int b_stride;
+  int out_stride;
   gboolean adds;
 } Block;
 
@@ -91,20 +91,25 @@ static const double double_factors[2][2] = { { 0, 0 }, { 1, 0 } };
       break;                                                            \
     }
 
-#define MATRIX_BY_COLUMN(function, alpha, beta)                                                   \
-  function (CblasRowMajor, CblasNoTrans, p->m, p->k, alpha, p->a, p->a_stride, p->b, p->b_stride, \
-            beta, p->out, p->b_stride)
-#define ROW_BY_MATRIX(function, alpha, beta)                                                \
-  function (CblasRowMajor, CblasTrans, p->k, p->n, alpha, p->b, p->b_stride, p->a, 1, beta, \
-            p->out, 1)
-#define MATRIX_BY_MATRIX(function, alpha, beta)                                                    \
-  function (CblasRowMajor, CblasNoTrans, CblasNoTrans, p->m, p->n, p->k, alpha, p->a, p->a_stride, \
-            p->b, p->b_stride, beta, p->out, p->b_stride)
+#define TRANSPOSE(is_transposed) ((is_transposed) ? CblasTrans : CblasNoTrans)
+#define MATRIX_BY_COLUMN(function, alpha, beta) \
+  function (CblasRowMajor, TRANSPOSE (turns_a), turns_a ? p->k : p->m, turns_a ? p->m : p->k, alpha, \
+            p->a, p->a_stride, p->b, 1, beta, p->out, 1)
+#define ROW_BY_MATRIX(function, alpha, beta) \
+  function (CblasRowMajor, TRANSPOSE (!turns_b), turns_b ? p->n : p->k, turns_b ? p->k : p->n, alpha, \
+            p->b, p->b_stride, p->a, turns_a ? p->a_stride : 1, beta, p->out, 1)
+#define MATRIX_BY_MATRIX(function, alpha, beta) \
+  function (CblasRowMajor, TRANSPOSE (turns_a), TRANSPOSE (turns_b), p->m, p->n, p->k, alpha, p->a, \
+            p->a_stride, p->b, p->b_stride, beta, p->out, p->out_stride)
 
 static void
-multiply_block (CoheriqKernelsDtype dtype, const Block *p)
+multiply_block (const BlasProduct *product, const Block *p)
 {
-  if (p->m > 1 && p->b_stride > 1)
+  CoheriqKernelsDtype dtype = product->dtype;
+  gboolean turns_a = product->transpose_a;
+  gboolean turns_b = product->transpose_b;
+
+  if (p->m > 1 && product->n > 1)
     {
       DISPATCH (MATRIX_BY_MATRIX, dtype, gemm, p->adds);
       return;
@@ -114,7 +119,7 @@ multiply_block (CoheriqKernelsDtype dtype, const Block *p)
   if (!p->adds)
     memset (p->out, 0, (gsize) p->m * p->n * coheriq_kernels_dtype_get_size (dtype));
 
-  if (p->b_stride == 1)
+  if (product->n == 1)
     {
       DISPATCH (MATRIX_BY_COLUMN, dtype, gemv, TRUE);
     }
@@ -122,6 +127,28 @@ multiply_block (CoheriqKernelsDtype dtype, const Block *p)
     {
       DISPATCH (ROW_BY_MATRIX, dtype, gemv, TRUE);
     }
+}
+
+/* The part of @p that starts at row @i, term @l and column @j. */
+static inline Block
+describe_block (const BlasProduct *p, gsize i, gsize l, gsize j, Extent extent)
+{
+  gsize size = coheriq_kernels_dtype_get_size (p->dtype);
+  BlasSteps a = blas_product_get_a_steps (p);
+  BlasSteps b = blas_product_get_b_steps (p);
+
+  return (Block){
+    .m = (int) extent.m,
+    .k = (int) extent.k,
+    .n = (int) extent.n,
+    .a = p->a + (i * a.down + l * a.across) * size,
+    .b = p->b + (l * b.down + j * b.across) * size,
+    .out = p->out + (i * p->n + j) * size,
+    .a_stride = (int) MIN (MAX (a.down, a.across), MAX_EXTENT),
+    .b_stride = (int) MIN (MAX (b.down, b.across), MAX_EXTENT),
+    .out_stride = (int) MIN (p->n, MAX_EXTENT),
+    .adds = l > 0,
+  };
 }
 
 /* Where part @i of @n_parts starts. */
@@ -148,10 +175,13 @@ count_work (CoheriqKernelsDtype dtype, Extent e)
 static Extent
 choose_block (const BlasProduct *p, Extent tile)
 {
+  gboolean is_long_m = p->m > MAX_EXTENT;
+  gboolean is_long_k = p->k > MAX_EXTENT;
+  gboolean is_long_n = p->n > MAX_EXTENT;
   Extent block = {
-    MIN (tile.m, MAX (p->k, p->n) > MAX_EXTENT ? 1 : MAX_EXTENT),
-    MIN (tile.k, p->n > MAX_EXTENT ? 1 : MAX_EXTENT),
-    MIN (tile.n, MAX_EXTENT),
+    MIN (tile.m, is_long_n || (is_long_k && !p->transpose_a) ? 1 : MAX_EXTENT),
+    MIN (tile.k, (is_long_n && !p->transpose_b) || (is_long_m && p->transpose_a) ? 1 : MAX_EXTENT),
+    MIN (tile.n, is_long_k && p->transpose_b ? 1 : MAX_EXTENT),
   };
 
   if (block.m > 1 && p->n > 1)
@@ -173,7 +203,7 @@ choose_block (const BlasProduct *p, Extent tile)
 static inline gboolean
 is_thin (const BlasProduct *p)
 {
-  return p->k <= 2 && p->n == 1 && p->dtype != coheriq_kernels_dtype_get_real (p->dtype);
+  return p->k <= 2 && p->n == 1 && !p->transpose_a && p->dtype != coheriq_kernels_dtype_get_real (p->dtype);
 }
 
 static inline gboolean
@@ -191,7 +221,7 @@ run_block (const Grid *grid, const Block *block)
   if (!blas_library_enter ((guint) (grid->n_down * grid->n_across), grid->cancellable))
     return FALSE;
 
-  multiply_block (p->dtype, block);
+  multiply_block (p, block);
   blas_library_leave ();
   return TRUE;
 }
@@ -201,7 +231,6 @@ multiply_tile (gsize task, guint thread, gpointer user_data)
 {
   Grid *grid = user_data;
   const BlasProduct *p = grid->product;
-  gsize size = coheriq_kernels_dtype_get_size (p->dtype);
   gsize top = cut (p->m, task / grid->n_across, grid->n_down);
   gsize bottom = cut (p->m, task / grid->n_across + 1, grid->n_down);
   gsize left = cut (p->n, task % grid->n_across, grid->n_across);
@@ -212,17 +241,9 @@ multiply_tile (gsize task, guint thread, gpointer user_data)
     for (gsize j = left; j < right; j += step.n)
       for (gsize l = 0; l < p->k; l += step.k)
         {
-          Block block = {
-            .m = (int) MIN (bottom - i, step.m),
-            .k = (int) MIN (p->k - l, step.k),
-            .n = (int) MIN (right - j, step.n),
-            .a = p->a + (i * p->k + l) * size,
-            .b = p->b + (l * p->n + j) * size,
-            .out = p->out + (i * p->n + j) * size,
-            .a_stride = (int) MIN (p->k, MAX_EXTENT),
-            .b_stride = (int) MIN (p->n, MAX_EXTENT),
-            .adds = l > 0,
-          };
+          Block block = describe_block (
+              p, i, l, j,
+              (Extent){ MIN (bottom - i, step.m), MIN (p->k - l, step.k), MIN (right - j, step.n) });
 
           if (g_cancellable_is_cancelled (grid->cancellable) || !run_block (grid, &block))
             {
@@ -288,11 +309,9 @@ blas_product_run (const BlasProduct *self,
                   GError **error)
 {
   Grid grid = { self, 1, 1 };
+  Block whole = describe_block (self, 0, 0, 0, (Extent){ self->m, self->k, self->n });
 
-  if (is_short (self)
-          ? run_block (&grid, &(Block){ (int) self->m, (int) self->k, (int) self->n, self->a,
-                                        self->b, self->out, (int) self->k, (int) self->n })
-          : run_tiles (&grid, scheduler, n_threads))
+  if (is_short (self) ? run_block (&grid, &whole) : run_tiles (&grid, scheduler, n_threads))
     return TRUE;
 
   if (!g_cancellable_set_error_if_cancelled (grid.cancellable, error))

@@ -12,12 +12,12 @@ digest_inputs (Call *self)
 {
   Signature *signature = &self->signature;
 
-  for (guint i = 0; i < N_INPUTS; i++)
+  for (guint i = 0; i < N_INPUTS && signature->inputs[i] != NULL; i++)
     {
       g_auto (CoheriqKernelsMapping) mapping = { 0 };
       CoheriqKernelsArray *input = signature->inputs[i];
 
-      if (input == NULL || array_is_split (input) ||
+      if (array_is_split (input) ||
           (job.checking == CHECK_SAMPLES && !array_is_host_memory (input)))
         continue;
 
@@ -46,13 +46,11 @@ take_block (Call *self,
 {
   Range block;
 
-  if (array == NULL)
-    return TRUE;
-
   if (array_is_split (array))
     {
       split_before_kernel (array_get_split (array));
       *result = g_object_ref (array_get_split (array)->local);
+      array_copy_lengths (*result, array);
       return TRUE;
     }
 
@@ -85,13 +83,17 @@ call_begin (Call *self, CoheriqKernelsDomain *engine)
   if (job.checking == CHECK_ALL)
     handshake (signature, NULL);
 
-  for (guint i = 0; i < N_INPUTS; i++)
+  for (guint i = 0; i < N_INPUTS && signature->inputs[i] != NULL; i++)
     if (!take_block (self, signature->inputs[i], COHERIQ_KERNELS_ACCESS_READ, &self->mappings[i],
                      &self->in[i]))
       return FALSE;
 
-  return take_block (self, signature->output, COHERIQ_KERNELS_ACCESS_WRITE,
-                     &self->mappings[N_INPUTS], &self->out);
+  for (guint i = 0; i < N_OUTPUTS && signature->outputs[i] != NULL; i++)
+    if (!take_block (self, signature->outputs[i], COHERIQ_KERNELS_ACCESS_WRITE,
+                     &self->mappings[N_INPUTS + i], &self->out[i]))
+      return FALSE;
+
+  return TRUE;
 }
 
 /* Returns an array of the next engine's, as large as all of @model. */
@@ -100,10 +102,11 @@ call_create_like (Call *self, CoheriqKernelsArray *model)
 {
   CoheriqKernelsArray *array = NULL;
 
-  coheriq_kernels_domain_create_array (
+  if (coheriq_kernels_domain_create_array (
       self->next, coheriq_kernels_array_get_dtype (model), coheriq_kernels_array_get_n_dims (model),
       coheriq_kernels_array_get_n_rows (model), coheriq_kernels_array_get_n_columns (model), &array,
-      &self->error);
+      &self->error))
+    array_copy_lengths (array, model);
 
   return array;
 }
@@ -141,7 +144,11 @@ call_gather (Call *self, guint input)
   split = array_get_split (array);
   whole = split->gathered != NULL ? g_object_ref (split->gathered) : call_create_like (self, array);
   self->gathered[input] = whole;
-  if (whole == NULL || !is_stale_anywhere (self, split))
+  if (whole == NULL)
+    return NULL;
+
+  array_copy_lengths (whole, array);
+  if (!is_stale_anywhere (self, split))
     return whole;
 
   array_map_or_stop (split->local, COHERIQ_KERNELS_ACCESS_READ, &block);
@@ -158,10 +165,25 @@ call_gather (Call *self, guint input)
   return whole;
 }
 
-static void
-publish_output (Call *self)
+/* For work that is not distributed: @result is all of the output, the same on every rank. */
+void
+call_keep_own_rows (Call *self, CoheriqKernelsArray *result)
 {
-  CoheriqKernelsArray *output = self->signature.output;
+  g_auto (CoheriqKernelsMapping) source = { 0 };
+  g_auto (CoheriqKernelsMapping) target = { 0 };
+  Range own = block_of (coheriq_kernels_array_get_n_rows (result), job.rank);
+
+  if (own.n > 0 &&
+      coheriq_kernels_array_map (result, COHERIQ_KERNELS_ACCESS_READ, own.first, own.n, &source,
+                                 &self->error) &&
+      coheriq_kernels_array_map_all (self->out[0], COHERIQ_KERNELS_ACCESS_OVERWRITE, &target,
+                                     &self->error))
+    memcpy (target.data, source.data, array_get_size (self->out[0]));
+}
+
+static void
+publish_output (Call *self, CoheriqKernelsArray *output)
+{
   g_auto (CoheriqKernelsMapping) mapping = { 0 };
 
   if (array_is_split (output))
@@ -178,18 +200,23 @@ publish_output (Call *self)
 gboolean
 call_end (Call *self, GError **error)
 {
-  g_clear_object (&self->out);
-  coheriq_kernels_mapping_clear (&self->mappings[N_INPUTS]);
+  const Signature *signature = &self->signature;
 
-  for (guint i = 0; i < N_INPUTS; i++)
+  for (guint i = 0; i < N_OUTPUTS && signature->outputs[i] != NULL; i++)
+    {
+      g_clear_object (&self->out[i]);
+      coheriq_kernels_mapping_clear (&self->mappings[N_INPUTS + i]);
+    }
+
+  for (guint i = 0; i < N_INPUTS && signature->inputs[i] != NULL; i++)
     {
       g_clear_object (&self->in[i]);
       g_clear_object (&self->gathered[i]);
       coheriq_kernels_mapping_clear (&self->mappings[i]);
     }
 
-  if (self->error == NULL && self->signature.output != NULL)
-    publish_output (self);
+  for (guint i = 0; i < N_OUTPUTS && signature->outputs[i] != NULL && self->error == NULL; i++)
+    publish_output (self, signature->outputs[i]);
 
   if (self->has_entered)
     {

@@ -15,16 +15,16 @@ typedef struct
 
   /* The rest of the lineage. */
   CoheriqKernelsDomain *next;
-  /* This rank's block of each input and of the output, as arrays for `next`. */
+  /* This rank's block of each input and output, as arrays for `next`. */
   CoheriqKernelsArray *in[N_INPUTS];
-  CoheriqKernelsArray *out;
+  CoheriqKernelsArray *out[N_OUTPUTS];
   GError *error;
 
   /*< private >*/
   gboolean has_entered;
   guint64 n_earlier_handshakes;
   CancellationMask *mask;
-  CoheriqKernelsMapping mappings[N_INPUTS + 1];
+  CoheriqKernelsMapping mappings[N_INPUTS + N_OUTPUTS];
   CoheriqKernelsArray *gathered[N_INPUTS];
 } Call;
 
@@ -34,6 +34,8 @@ CoheriqKernelsArray *call_gather (Call *self, guint input);
 
 CoheriqKernelsArray *call_create_like (Call *self, CoheriqKernelsArray *model);
 
+void call_keep_own_rows (Call *self, CoheriqKernelsArray *result);
+
 gboolean call_end (Call *self, GError **error);
 
 /* Sums each rank's first two reals of the latest handshake, in the order of the ranks and so with
@@ -42,5 +44,5 @@ void add_up_payloads (int n_ranks, double *first, double *second);
 
 /* The overrides, one for each candidate. */
 #define DECLARE_OVERRIDE(type, name, parameters, arguments) type distribute_##name parameters;
-COHERIQ_FOR_EACH_CANDIDATE (COHERIQ_KERNELS_CANDIDATES, DECLARE_OVERRIDE, CoheriqKernelsDomain)
+COHERIQ_FOR_EACH_CANDIDATE (COHERIQ_KERNELS_ALL_CANDIDATES, DECLARE_OVERRIDE, CoheriqKernelsDomain)
 #undef DECLARE_OVERRIDE

@@ -12,10 +12,10 @@ distribute_axpb (CoheriqKernelsDomain *self,
                  CoheriqKernelsArray *out,
                  GError **error)
 {
-  Call call = { { "axpb", { x }, out, 2, { a, b } } };
+  Call call = { { "axpb", { x }, { out }, 2, { a, b } } };
 
   if (call_begin (&call, self))
-    coheriq_kernels_domain_axpb (call.next, a, call.in[0], b, call.out, &call.error);
+    coheriq_kernels_domain_axpb (call.next, a, call.in[0], b, call.out[0], &call.error);
 
   return call_end (&call, error);
 }
@@ -27,10 +27,10 @@ distribute_axpy (CoheriqKernelsDomain *self,
                  CoheriqKernelsArray *y,
                  GError **error)
 {
-  Call call = { { "axpy", { x, y }, y, 1, { a } } };
+  Call call = { { "axpy", { x, y }, { y }, 1, { a } } };
 
   if (call_begin (&call, self))
-    coheriq_kernels_domain_axpy (call.next, a, call.in[0], call.out, &call.error);
+    coheriq_kernels_domain_axpy (call.next, a, call.in[0], call.out[0], &call.error);
 
   return call_end (&call, error);
 }
@@ -42,7 +42,7 @@ distribute_multiply (CoheriqKernelsDomain *self,
                      CoheriqKernelsArray *out,
                      GError **error)
 {
-  Call call = { { "multiply", { x, y }, out } };
+  Call call = { { "multiply", { x, y }, { out } } };
   gboolean y_is_row =
       coheriq_kernels_array_get_n_dims (y) != coheriq_kernels_array_get_n_dims (x) ||
       coheriq_kernels_array_get_n_rows (y) != coheriq_kernels_array_get_n_rows (x);
@@ -52,7 +52,7 @@ distribute_multiply (CoheriqKernelsDomain *self,
       CoheriqKernelsArray *factor = y_is_row ? call_gather (&call, 1) : call.in[1];
 
       if (factor != NULL)
-        coheriq_kernels_domain_multiply (call.next, call.in[0], factor, call.out, &call.error);
+        coheriq_kernels_domain_multiply (call.next, call.in[0], factor, call.out[0], &call.error);
     }
 
   return call_end (&call, error);
@@ -64,10 +64,10 @@ distribute_abs2 (CoheriqKernelsDomain *self,
                  CoheriqKernelsArray *out,
                  GError **error)
 {
-  Call call = { { "abs2", { x }, out } };
+  Call call = { { "abs2", { x }, { out } } };
 
   if (call_begin (&call, self))
-    coheriq_kernels_domain_abs2 (call.next, call.in[0], call.out, &call.error);
+    coheriq_kernels_domain_abs2 (call.next, call.in[0], call.out[0], &call.error);
 
   return call_end (&call, error);
 }
@@ -79,10 +79,10 @@ distribute_log (CoheriqKernelsDomain *self,
                 CoheriqKernelsArray *out,
                 GError **error)
 {
-  Call call = { { "log", { x }, out, 1, { floor } } };
+  Call call = { { "log", { x }, { out }, 1, { floor } } };
 
   if (call_begin (&call, self))
-    coheriq_kernels_domain_log (call.next, call.in[0], floor, call.out, &call.error);
+    coheriq_kernels_domain_log (call.next, call.in[0], floor, call.out[0], &call.error);
 
   return call_end (&call, error);
 }

@@ -103,6 +103,6 @@ mpi_class_init (CoheriqKernelsDomainClass *klass)
   COHERIQ_ENGINE_CLASS (klass)->check = mpi_check;
 
 #define INSTALL(type, name, parameters, arguments) klass->name = distribute_##name;
-  COHERIQ_FOR_EACH_CANDIDATE (COHERIQ_KERNELS_CANDIDATES, INSTALL, CoheriqKernelsDomain)
+  COHERIQ_FOR_EACH_CANDIDATE (COHERIQ_KERNELS_ALL_CANDIDATES, INSTALL, CoheriqKernelsDomain)
 #undef INSTALL
 }

@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Transforms of rows are local. One long transform is not distributed: every rank gathers the
- * signal, transforms it, and keeps its own part of the result. */
+/* Transforms of rows are local, and one along the first of several axes lies between two transposes.
+ * One long transform is not distributed: every rank gathers the signal, transforms it, and keeps its
+ * own part of the result. */
 
-#include "call.h"
+#include "transpose.h"
 
 typedef gboolean (*Transform) (CoheriqKernelsDomain *self,
                                CoheriqKernelsArray *x,
@@ -15,17 +16,10 @@ transform_gathered (Call *call, Transform invoke)
 {
   CoheriqKernelsArray *x = call_gather (call, 0);
   g_autoptr (CoheriqKernelsArray) result =
-      x != NULL ? call_create_like (call, call->signature.output) : NULL;
-  g_auto (CoheriqKernelsMapping) source = { 0 };
-  g_auto (CoheriqKernelsMapping) target = { 0 };
-  Range own = block_of (coheriq_kernels_array_get_n_rows (call->signature.output), job.rank);
+      x != NULL ? call_create_like (call, call->signature.outputs[0]) : NULL;
 
-  if (result != NULL && invoke (call->next, x, result, &call->error) &&
-      coheriq_kernels_array_map (result, COHERIQ_KERNELS_ACCESS_READ, own.first, own.n, &source,
-                                 &call->error) &&
-      coheriq_kernels_array_map_all (call->out, COHERIQ_KERNELS_ACCESS_OVERWRITE, &target,
-                                     &call->error))
-    memcpy (target.data, source.data, array_get_size (call->out));
+  if (result != NULL && invoke (call->next, x, result, &call->error))
+    call_keep_own_rows (call, result);
 }
 
 static gboolean
@@ -36,7 +30,7 @@ transform (CoheriqKernelsDomain *self,
            CoheriqKernelsArray *out,
            GError **error)
 {
-  Call call = { { name, { x }, out } };
+  Call call = { { name, { x }, { out } } };
 
   if (!call_begin (&call, self))
     return call_end (&call, error);
@@ -44,7 +38,7 @@ transform (CoheriqKernelsDomain *self,
   if (job.size > 1 && coheriq_kernels_array_get_n_dims (x) == 1)
     transform_gathered (&call, invoke);
   else
-    invoke (call.next, call.in[0], call.out, &call.error);
+    invoke (call.next, call.in[0], call.out[0], &call.error);
 
   return call_end (&call, error);
 }
@@ -76,86 +70,57 @@ distribute_rfft (CoheriqKernelsDomain *self,
   return transform (self, "rfft", coheriq_kernels_domain_rfft, x, out, error);
 }
 
-/* The samples that @rank's frames cover: about its own block of the signal, and a halo. */
-static Range
-get_span (const Call *call, gsize hop, int rank)
+static void
+transform_vector (Call *call, CoheriqKernelsTransform kind, gsize n, double scale)
 {
-  Range frames = block_of (coheriq_kernels_array_get_n_rows (call->signature.output), rank);
-  gsize width = coheriq_kernels_array_get_n_rows (call->signature.inputs[1]);
+  CoheriqKernelsArray *x = call_gather (call, 0);
+  g_autoptr (CoheriqKernelsArray) result =
+      x != NULL ? call_create_like (call, call->signature.outputs[0]) : NULL;
 
-  return frames.n > 0 ? (Range){ frames.first * hop, (frames.n - 1) * hop + width }
-                      : (Range){ 0, 0 };
-}
-
-/* Collective. Returns this rank's span of a split signal. */
-static CoheriqKernelsArray *
-fetch_span (Call *call, gsize hop)
-{
-  CoheriqKernelsArray *x = call->signature.inputs[0];
-  g_autofree Range *spans = g_new0 (Range, job.size);
-  g_autoptr (CoheriqKernelsArray) span = NULL;
-  g_auto (CoheriqKernelsMapping) block = { 0 };
-  g_auto (CoheriqKernelsMapping) target = { 0 };
-
-  for (int rank = 0; rank < job.size; rank++)
-    spans[rank] = get_span (call, hop, rank);
-
-  if (!coheriq_kernels_domain_create_array (call->next, coheriq_kernels_array_get_dtype (x), 1,
-                                            spans[job.rank].n, 1, &span, &call->error) ||
-      !coheriq_kernels_array_map_all (call->in[0], COHERIQ_KERNELS_ACCESS_READ, &block,
-                                      &call->error) ||
-      !coheriq_kernels_array_map_all (span, COHERIQ_KERNELS_ACCESS_OVERWRITE, &target,
-                                      &call->error))
-    return NULL;
-
-  handshake (&call->signature, NULL);
-  rows_fetch (target.data, spans, block.data, coheriq_kernels_array_get_n_rows (x),
-              array_get_row_size (x));
-
-  return g_steal_pointer (&span);
+  if (result != NULL &&
+      coheriq_kernels_domain_transform (call->next, x, kind, 0, n, scale, result, &call->error))
+    call_keep_own_rows (call, result);
 }
 
 static void
-spectrogram_of_span (Call *call, gsize hop)
+transform_columns (Call *call, CoheriqKernelsTransform kind, gsize n, double scale)
 {
   CoheriqKernelsArray *x = call->signature.inputs[0];
-  CoheriqKernelsArray *window = call_gather (call, 1);
-  CoheriqKernelsArray *bank = NULL;
-  g_auto (CoheriqKernelsMapping) samples = { 0 };
-  g_autoptr (CoheriqKernelsArray) span = NULL;
-  Range own = get_span (call, hop, job.rank);
+  CoheriqKernelsArray *out = call->signature.outputs[0];
+  guint last = coheriq_kernels_array_get_rank (x) - 1;
+  g_autoptr (CoheriqKernelsArray) lines =
+      transpose_to_new (call, call->in[0], coheriq_kernels_array_get_n_rows (x));
+  g_autoptr (CoheriqKernelsArray) result =
+      lines != NULL ? transpose_create_block (call, out, coheriq_kernels_array_get_n_rows (out))
+                    : NULL;
 
-  if (window != NULL && call->in[2] != NULL)
-    bank = call_gather (call, 2);
-  if (call->error != NULL)
-    return;
-
-  if (job.size == 1)
-    span = g_object_ref (call->in[0]);
-  else if (array_is_split (x))
-    span = fetch_span (call, hop);
-  else if (coheriq_kernels_array_map (x, COHERIQ_KERNELS_ACCESS_READ, own.first, own.n, &samples,
-                                      &call->error))
-    span = array_new_view (x, samples.data, own.n);
-
-  if (span != NULL)
-    coheriq_kernels_domain_spectrogram (call->next, span, window, hop, bank, call->out,
-                                        &call->error);
+  if (result != NULL && coheriq_kernels_domain_transform (call->next, lines, kind, last, n, scale,
+                                                          result, &call->error))
+    transpose_into (call, result, coheriq_kernels_array_get_length (out, last), call->out[0]);
 }
 
 gboolean
-distribute_spectrogram (CoheriqKernelsDomain *self,
-                        CoheriqKernelsArray *x,
-                        CoheriqKernelsArray *window,
-                        gsize hop,
-                        CoheriqKernelsArray *bank,
-                        CoheriqKernelsArray *out,
-                        GError **error)
+distribute_transform (CoheriqKernelsDomain *self,
+                      CoheriqKernelsArray *x,
+                      CoheriqKernelsTransform kind,
+                      guint axis,
+                      gsize n,
+                      double scale,
+                      CoheriqKernelsArray *out,
+                      GError **error)
 {
-  Call call = { { "spectrogram", { x, window, bank }, out, .n_counts = 1, .counts = { hop } } };
+  Call call = { { "transform", { x }, { out }, 1, { scale }, 3, { kind, axis, n } } };
 
-  if (call_begin (&call, self))
-    spectrogram_of_span (&call, hop);
+  if (!call_begin (&call, self))
+    return call_end (&call, error);
+
+  if (job.size == 1 || axis > 0)
+    coheriq_kernels_domain_transform (call.next, call.in[0], kind, axis, n, scale, call.out[0],
+                                      &call.error);
+  else if (coheriq_kernels_array_get_rank (x) == 1)
+    transform_vector (&call, kind, n, scale);
+  else
+    transform_columns (&call, kind, n, scale);
 
   return call_end (&call, error);
 }

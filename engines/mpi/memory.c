@@ -20,13 +20,31 @@ array_is_host_memory (CoheriqKernelsArray *array)
   return G_OBJECT_TYPE (array) == host_type;
 }
 
+/* Divides the columns of @array into dimensions, as those of @model are. */
+void
+array_copy_lengths (CoheriqKernelsArray *array, CoheriqKernelsArray *model)
+{
+  guint rank = coheriq_kernels_array_get_rank (model);
+  gsize lengths[COHERIQ_KERNELS_MAX_RANK] = { coheriq_kernels_array_get_n_rows (array) };
+
+  if (MAX (rank, coheriq_kernels_array_get_rank (array)) <= 2)
+    return;
+
+  for (guint axis = 1; axis < rank; axis++)
+    lengths[axis] = coheriq_kernels_array_get_length (model, axis);
+  coheriq_kernels_array_set_lengths (array, lengths, rank, NULL);
+}
+
 /* Borrows @data as @n_rows rows like those of @model. */
 CoheriqKernelsArray *
 array_new_view (CoheriqKernelsArray *model, gpointer data, gsize n_rows)
 {
-  return coheriq_kernels_array_new_borrowed (
+  CoheriqKernelsArray *view = coheriq_kernels_array_new_borrowed (
       coheriq_kernels_array_get_dtype (model), coheriq_kernels_array_get_n_dims (model), n_rows,
       coheriq_kernels_array_get_n_columns (model), data, TRUE, NULL, NULL, NULL);
+
+  array_copy_lengths (view, model);
+  return view;
 }
 
 gpointer

@@ -19,7 +19,25 @@ array_get_size (CoheriqKernelsArray *array)
   return coheriq_kernels_array_get_n_rows (array) * array_get_row_size (array);
 }
 
+static inline gboolean
+array_is_single (CoheriqKernelsArray *array)
+{
+  return coheriq_kernels_dtype_get_real (coheriq_kernels_array_get_dtype (array)) ==
+         COHERIQ_KERNELS_DTYPE_FLOAT32;
+}
+
+/* The real numbers in an element. */
+static inline gsize
+array_count_parts (CoheriqKernelsArray *array)
+{
+  CoheriqKernelsDtype dtype = coheriq_kernels_array_get_dtype (array);
+
+  return coheriq_kernels_dtype_get_real (dtype) == dtype ? 1 : 2;
+}
+
 gboolean array_is_host_memory (CoheriqKernelsArray *array);
+
+void array_copy_lengths (CoheriqKernelsArray *array, CoheriqKernelsArray *model);
 
 CoheriqKernelsArray *array_new_view (CoheriqKernelsArray *model, gpointer data, gsize n_rows);
 

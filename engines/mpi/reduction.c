@@ -99,35 +99,20 @@ distribute_ball_hits (CoheriqKernelsDomain *self,
 }
 
 static gboolean
-is_single (CoheriqKernelsArray *array)
-{
-  return coheriq_kernels_dtype_get_real (coheriq_kernels_array_get_dtype (array)) ==
-         COHERIQ_KERNELS_DTYPE_FLOAT32;
-}
-
-static gsize
-count_parts (CoheriqKernelsArray *array)
-{
-  CoheriqKernelsDtype dtype = coheriq_kernels_array_get_dtype (array);
-
-  return coheriq_kernels_dtype_get_real (dtype) == dtype ? 1 : 2;
-}
-
-static gboolean
 read_last (CoheriqKernelsArray *array, Payload *last, GError **error)
 {
   g_auto (CoheriqKernelsMapping) row = { 0 };
   gsize n_rows = coheriq_kernels_array_get_n_rows (array);
-  gsize at = (coheriq_kernels_array_get_n_columns (array) - 1) * count_parts (array);
+  gsize at = (coheriq_kernels_array_get_n_columns (array) - 1) * array_count_parts (array);
 
   if (n_rows == 0)
     return TRUE;
   if (!coheriq_kernels_array_map (array, COHERIQ_KERNELS_ACCESS_READ, n_rows - 1, 1, &row, error))
     return FALSE;
 
-  for (gsize i = 0; i < count_parts (array); i++)
+  for (gsize i = 0; i < array_count_parts (array); i++)
     last->reals[i] =
-        is_single (array) ? ((float *) row.data)[at + i] : ((double *) row.data)[at + i];
+        array_is_single (array) ? ((float *) row.data)[at + i] : ((double *) row.data)[at + i];
 
   return TRUE;
 }
@@ -142,7 +127,7 @@ add_complex (CoheriqKernelsArray *array, const double carry[2], GError **error)
   if (!coheriq_kernels_array_map_all (array, COHERIQ_KERNELS_ACCESS_WRITE, &mapping, error))
     return;
 
-  if (is_single (array))
+  if (array_is_single (array))
     for (float *part = mapping.data, *end = part + n_parts; part < end; part += 2)
       {
         part[0] += (float) carry[0];
@@ -163,21 +148,21 @@ distribute_cumsum (CoheriqKernelsDomain *self,
                    CoheriqKernelsArray *out,
                    GError **error)
 {
-  Call call = { { "cumsum", { x }, out } };
+  Call call = { { "cumsum", { x }, { out } } };
   Payload total = { 0 };
   double carry[2];
 
   if (call_begin (&call, self) &&
-      coheriq_kernels_domain_cumsum (call.next, call.in[0], call.out, &call.error) &&
-      job.size > 1 && read_last (call.out, &total, &call.error))
+      coheriq_kernels_domain_cumsum (call.next, call.in[0], call.out[0], &call.error) &&
+      job.size > 1 && read_last (call.out[0], &total, &call.error))
     {
       handshake (&call.signature, &total);
       add_up_payloads (job.rank, &carry[0], &carry[1]);
 
-      if (job.rank > 0 && count_parts (out) == 1)
-        coheriq_kernels_domain_axpb (call.next, 1, call.out, carry[0], call.out, &call.error);
+      if (job.rank > 0 && array_count_parts (out) == 1)
+        coheriq_kernels_domain_axpb (call.next, 1, call.out[0], carry[0], call.out[0], &call.error);
       else if (job.rank > 0)
-        add_complex (call.out, carry, &call.error);
+        add_complex (call.out[0], carry, &call.error);
     }
 
   return call_end (&call, error);

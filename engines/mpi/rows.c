@@ -68,6 +68,19 @@ rows_copy (gpointer target, Range to, gconstpointer source, Range from, gsize ro
             (const guint8 *) source + (common.first - from.first) * row_size, common.n * row_size);
 }
 
+/* Copies @size bytes of each of @n_rows rows. */
+void
+copy_columns (guint8 *target,
+              gsize target_stride,
+              const guint8 *source,
+              gsize source_stride,
+              gsize n_rows,
+              gsize size)
+{
+  for (gsize row = 0; row < n_rows; row++)
+    memcpy (target + row * target_stride, source + row * source_stride, size);
+}
+
 /* Each rank has its own block in place in @whole, and gets those of the others. */
 void
 rows_share (gpointer whole, gsize n_rows, gsize row_size)

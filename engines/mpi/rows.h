@@ -55,6 +55,13 @@ void transfers_finish (Transfers *self);
 
 void rows_copy (gpointer target, Range to, gconstpointer source, Range from, gsize row_size);
 
+void copy_columns (guint8 *target,
+                   gsize target_stride,
+                   const guint8 *source,
+                   gsize source_stride,
+                   gsize n_rows,
+                   gsize size);
+
 void rows_share (gpointer whole, gsize n_rows, gsize row_size);
 
 void rows_fetch (

@@ -69,22 +69,22 @@ digest_text (const char *text)
 static guint64
 digest_array (guint64 digest, CoheriqKernelsArray *array)
 {
-  if (array == NULL)
-    return digest_word (digest, 0);
-
   digest = digest_word (digest, is_split (array));
   digest = digest_word (digest, coheriq_kernels_array_get_dtype (array));
-  digest = digest_word (digest, coheriq_kernels_array_get_n_dims (array));
-  digest = digest_word (digest, coheriq_kernels_array_get_n_rows (array));
-  return digest_word (digest, coheriq_kernels_array_get_n_columns (array));
+  for (guint axis = 0; axis < coheriq_kernels_array_get_rank (array); axis++)
+    digest = digest_word (digest, coheriq_kernels_array_get_length (array, axis));
+
+  return digest_word (digest, coheriq_kernels_array_get_rank (array));
 }
 
 guint64
 digest_signature (const Signature *signature)
 {
-  guint64 digest = digest_array (digest_text (signature->name), signature->output);
+  guint64 digest = digest_text (signature->name);
 
-  for (guint i = 0; i < N_INPUTS; i++)
+  for (guint i = 0; i < N_OUTPUTS && signature->outputs[i] != NULL; i++)
+    digest = digest_array (digest, signature->outputs[i]);
+  for (guint i = 0; i < N_INPUTS && signature->inputs[i] != NULL; i++)
     digest = digest_array (digest, signature->inputs[i]);
 
   digest = digest_bytes (digest, signature->reals, sizeof signature->reals);
@@ -97,13 +97,10 @@ describe_array (GStrvBuilder *parts, const char *label, CoheriqKernelsArray *arr
 {
   g_autoptr (GString) text = NULL;
 
-  if (array == NULL)
-    return;
-
   text = g_string_new (label);
   g_string_append_printf (text, "%zu", coheriq_kernels_array_get_n_rows (array));
-  if (coheriq_kernels_array_get_n_dims (array) == 2)
-    g_string_append_printf (text, "×%zu", coheriq_kernels_array_get_n_columns (array));
+  for (guint axis = 1; axis < coheriq_kernels_array_get_rank (array); axis++)
+    g_string_append_printf (text, "×%zu", coheriq_kernels_array_get_length (array, axis));
   g_string_append_printf (text, " %s%s",
                           coheriq_kernels_dtype_get_name (coheriq_kernels_array_get_dtype (array)),
                           is_split (array) ? "" : _ (" not split"));
@@ -119,9 +116,10 @@ describe_signature (const Signature *signature)
   g_autofree char *arguments = NULL;
   char number[G_ASCII_DTOSTR_BUF_SIZE];
 
-  for (guint i = 0; i < N_INPUTS; i++)
+  for (guint i = 0; i < N_INPUTS && signature->inputs[i] != NULL; i++)
     describe_array (parts, "", signature->inputs[i]);
-  describe_array (parts, "out=", signature->output);
+  for (guint i = 0; i < N_OUTPUTS && signature->outputs[i] != NULL; i++)
+    describe_array (parts, "out=", signature->outputs[i]);
 
   for (guint i = 0; i < signature->n_reals; i++)
     g_strv_builder_add (parts, g_ascii_dtostr (number, sizeof number, signature->reals[i]));

@@ -6,18 +6,19 @@
 
 #include "job.h"
 
-#define N_INPUTS 3
+#define N_INPUTS COHERIQ_KERNELS_MAX_INPUTS
+#define N_OUTPUTS COHERIQ_KERNELS_MAX_OUTPUTS
 
-/* What every rank must agree on about a call. Unused members are zero. */
+/* What every rank must agree on about a call. Unused members are zero, and come last in a list. */
 typedef struct
 {
   const char *name;
   CoheriqKernelsArray *inputs[N_INPUTS];
-  CoheriqKernelsArray *output;
+  CoheriqKernelsArray *outputs[N_OUTPUTS];
   guint n_reals;
   double reals[2];
   guint n_counts;
-  guint64 counts[4];
+  guint64 counts[5];
   /* A digest of the inputs that every rank holds whole, or of a sample of them. */
   guint64 contents;
 } Signature;

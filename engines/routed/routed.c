@@ -15,7 +15,7 @@ typedef CoheriqKernelsArray Array;
 
 typedef enum
 {
-  COHERIQ_FOR_EACH_CANDIDATE (COHERIQ_KERNELS_CANDIDATES, KERNEL_ID, Domain) N_KERNELS
+  COHERIQ_FOR_EACH_CANDIDATE (COHERIQ_KERNELS_ALL_CANDIDATES, KERNEL_ID, Domain) N_KERNELS
 } Kernel;
 
 /* For each kernel, the entry of this lineage that owns it in the route's own. Starting from the
@@ -56,18 +56,18 @@ count_bytes (Array *array)
 }
 
 static Load
-weigh (Array *first, Array *second, Array *third)
+weigh_lists (Array *const *inputs, gsize n_inputs, Array *const *outputs, gsize n_outputs)
 {
-  Array *const arrays[] = { first, second, third };
-  Array *largest = first;
+  Array *largest = n_inputs > 0 ? inputs[0] : outputs[0];
   guint64 most = 0;
   guint64 total = 0;
 
-  for (gsize i = 0; i < G_N_ELEMENTS (arrays); i++)
+  for (gsize i = 0; i < n_inputs + n_outputs; i++)
     {
-      guint64 bytes = count_bytes (arrays[i]);
+      Array *array = i < n_inputs ? inputs[i] : outputs[i - n_inputs];
+      guint64 bytes = count_bytes (array);
 
-      largest = bytes > most ? arrays[i] : largest;
+      largest = bytes > most ? array : largest;
       most = MAX (most, bytes);
       total += bytes;
     }
@@ -75,21 +75,27 @@ weigh (Array *first, Array *second, Array *third)
   return (Load){ total, coheriq_kernels_array_get_location (largest) };
 }
 
+static Load
+weigh (Array *first, Array *second, Array *out)
+{
+  return weigh_lists ((Array *const[]){ first, second }, 2, &out, 1);
+}
+
 /* A product counts as the square one of floats that takes as much arithmetic. */
 static Load
 weigh_product (Array *a, Array *b, Array *out)
 {
   double side = cbrt ((double) count_bytes (a) / sizeof (float) *
-                      (double) coheriq_kernels_array_get_n_columns (b));
+                      (double) coheriq_kernels_array_get_n_columns (out));
 
   return (Load){ (guint64) (3 * sizeof (float) * side * side + 0.5), weigh (a, b, out).location };
 }
 
 /* A real transform takes half the arithmetic of a complex one, whose input and output count. */
 static Load
-weigh_frames (Array *x, Array *window, Array *out)
+weigh_frames (Array *x, Array *window, gsize hop)
 {
-  return (Load){ 2 * coheriq_kernels_array_get_n_rows (out) * count_bytes (window),
+  return (Load){ 2 * (coheriq_kernels_array_get_n_elements (x) / hop + 1) * count_bytes (window),
                  coheriq_kernels_array_get_location (x) };
 }
 
@@ -151,11 +157,18 @@ pick_maker (Domain *self, CoheriqKernelsDtype dtype, gsize n_rows, gsize n_colum
 #define ENTRY_fft pick (self, KERNEL_fft, "fft", weigh (x, NULL, out))
 #define ENTRY_ifft pick (self, KERNEL_ifft, "fft", weigh (x, NULL, out))
 #define ENTRY_rfft pick (self, KERNEL_rfft, "fft", weigh (x, NULL, out))
-#define ENTRY_spectrogram pick (self, KERNEL_spectrogram, "fft", weigh_frames (x, window, out))
+#define ENTRY_spectrogram pick (self, KERNEL_spectrogram, "fft", weigh_frames (x, window, hop))
 #define ENTRY_cumsum pick (self, KERNEL_cumsum, "scan", weigh (x, NULL, out))
 #define ENTRY_ball_hits pick (self, KERNEL_ball_hits, "divergent", weigh_samples (n, dims))
 #define ENTRY_synchronize routed_next (self)
 #define ENTRY_is_root routed_next (self)
+#define ENTRY_map pick (self, KERNEL_map, "expression", weigh_lists (inputs, n_inputs, outputs, n_outputs))
+#define ENTRY_reduce pick (self, KERNEL_reduce, "expression", weigh_lists (inputs, n_inputs, &out, 1))
+#define ENTRY_transform pick (self, KERNEL_transform, "fft", weigh (x, NULL, out))
+#define ENTRY_product pick (self, KERNEL_product, "dense-linear", weigh_product (a, b, out))
+#define ENTRY_transpose pick (self, KERNEL_transpose, "elementwise-map", weigh (x, NULL, out))
+#define ENTRY_stencil pick (self, KERNEL_stencil, "stencil", weigh (x, NULL, out))
+#define ENTRY_short_time pick (self, KERNEL_short_time, "fft", weigh_frames (x, window, hop))
 
 #define DEFINE_OVERRIDE(type, name, params, args)                               \
   static type routed_##name params                                              \
@@ -164,7 +177,7 @@ pick_maker (Domain *self, CoheriqKernelsDtype dtype, gsize n_rows, gsize n_colum
   }
 #define INSTALL(type, name, params, args) klass->name = routed_##name;
 
-COHERIQ_FOR_EACH_CANDIDATE (COHERIQ_KERNELS_CANDIDATES, DEFINE_OVERRIDE, Domain)
+COHERIQ_FOR_EACH_CANDIDATE (COHERIQ_KERNELS_ALL_CANDIDATES, DEFINE_OVERRIDE, Domain)
 
 /* An engine has one instance, and so one circuit: that of its first route, which is set last. */
 static gboolean
@@ -187,7 +200,7 @@ routed_check (CoheriqEngine *self, GError **error)
 static gboolean
 routed_activate (CoheriqEngine *self, GError **error)
 {
-  static const char *const names[] = { COHERIQ_FOR_EACH_CANDIDATE (COHERIQ_KERNELS_CANDIDATES,
+  static const char *const names[] = { COHERIQ_FOR_EACH_CANDIDATE (COHERIQ_KERNELS_ALL_CANDIDATES,
                                                                    KERNEL_NAME, Domain) };
   Routed *state = routed_get_state (self);
 
@@ -233,7 +246,7 @@ routed_class_init (CoheriqKernelsDomainClass *klass)
   engine_class->check = routed_check;
   engine_class->activate = routed_activate;
   engine_class->deactivate = routed_deactivate;
-  COHERIQ_FOR_EACH_CANDIDATE (COHERIQ_KERNELS_CANDIDATES, INSTALL, Domain)
+  COHERIQ_FOR_EACH_CANDIDATE (COHERIQ_KERNELS_ALL_CANDIDATES, INSTALL, Domain)
 
   /* Where there is nothing to choose, it is no override. */
   klass->synchronize = parent->synchronize;

@@ -289,7 +289,7 @@ add_up_plainly (const Call *c)
     {
       sum += get (&c->x, i) * (c->y.array != NULL ? get (&c->y, i) : 1);
       sum = c->x.is_single ? (float) sum : sum;
-      set (&c->out, c->out.array != NULL ? i : 0, sum);
+      set (&c->out, c->out.n == c->x.n ? i : 0, sum);
     }
 }
 
@@ -444,6 +444,15 @@ get_length (Array *x)
 #define CALL_rfft CALL_fft
 #define CALL_spectrogram N (x), N (bank), N (out), get_length (window)
 #define CALL_cumsum N (x), NONE, N (out), .work = 1
+#define INPUTS N (inputs[0]), N (n_inputs > 1 ? inputs[n_inputs - 1] : NULL)
+#define CALL_map INPUTS, N (outputs[n_outputs - 1]), \
+  .has_zero_coefficient = n_numbers > 0 && numbers[0] == 0
+#define CALL_reduce INPUTS, N (out), .work = reduction == COHERIQ_KERNELS_REDUCTION_SUM && axis < 0
+#define CALL_transform N (x), NONE, N (out), n
+#define CALL_product CALL_gemm
+#define CALL_transpose N (x), NONE, N (out)
+#define CALL_stencil CALL_laplacian
+#define CALL_short_time N (x), N (bank), N (out), n
 /* clang-format on */
 
 #define DEFINE_OVERRIDE(name, params, ...)                                                  \
@@ -476,6 +485,14 @@ DEFINE_OVERRIDE (ifft, P (Array *x, Array *out), x, out)
 DEFINE_OVERRIDE (rfft, P (Array *x, Array *out), x, out)
 DEFINE_OVERRIDE (spectrogram, P (Array *x, Array *window, gsize hop, Array *bank, Array *out), x, window, hop, bank, out)
 DEFINE_OVERRIDE (cumsum, P (Array *x, Array *out), x, out)
+#define EXPRESSION CoheriqKernelsExpression *expression, Array **inputs, gsize n_inputs, const double *numbers, gsize n_numbers
+DEFINE_OVERRIDE (map, P (EXPRESSION, Array **outputs, gsize n_outputs), expression, inputs, n_inputs, numbers, n_numbers, outputs, n_outputs)
+DEFINE_OVERRIDE (reduce, P (EXPRESSION, CoheriqKernelsReduction reduction, int axis, Array *out), expression, inputs, n_inputs, numbers, n_numbers, reduction, axis, out)
+DEFINE_OVERRIDE (transform, P (Array *x, CoheriqKernelsTransform kind, guint axis, gsize n, double scale, Array *out), x, kind, axis, n, scale, out)
+DEFINE_OVERRIDE (product, P (Array *a, gboolean transpose_a, Array *b, gboolean transpose_b, Array *out), a, transpose_a, b, transpose_b, out)
+DEFINE_OVERRIDE (transpose, P (Array *x, Array *out), x, out)
+DEFINE_OVERRIDE (stencil, P (Array *x, double a, double b, CoheriqKernelsEdge edge, Array *out), x, a, b, edge, out)
+DEFINE_OVERRIDE (short_time, P (Array *x, Array *window, gsize hop, gsize n, gsize pad, gboolean detrend, CoheriqKernelsSpectrum spectrum, Array *bank, Array *out), x, window, hop, n, pad, detrend, spectrum, bank, out)
 /* clang-format on */
 
 /* It keeps each thread's latest count, which makes it the fastest engine of its class by far. */
@@ -528,5 +545,5 @@ mutant_class_init (CoheriqKernelsDomainClass *klass)
   if (g_getenv ("MUTANT_BUG") != NULL)
     bug = g_intern_string (g_getenv ("MUTANT_BUG"));
 
-  COHERIQ_FOR_EACH_CANDIDATE (COHERIQ_KERNELS_CANDIDATES, INSTALL, CoheriqKernelsDomain)
+  COHERIQ_FOR_EACH_CANDIDATE (COHERIQ_KERNELS_ALL_CANDIDATES, INSTALL, CoheriqKernelsDomain)
 }

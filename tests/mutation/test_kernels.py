@@ -15,17 +15,19 @@ ANY = REAL | COMPLEX
 TYPES = {
     **dict.fromkeys(["gemv", "gemm", "axpb", "axpy", "multiply", "abs2"], ANY),
     **dict.fromkeys(["sum", "dot", "laplacian", "cumsum"], ANY),
-    **dict.fromkeys(["log", "max", "potential", "rfft", "spectrogram"], REAL),
+    **dict.fromkeys(["map", "reduce", "transform", "product", "transpose", "stencil"], ANY),
+    **dict.fromkeys(["log", "max", "potential", "rfft", "spectrogram", "short_time"], REAL),
     **dict.fromkeys(["fft", "ifft"], COMPLEX),
     "ball_hits": {None},
 }
 ALL = set(TYPES)
 TAKE_ARRAYS = ALL - {"ball_hits"}
 GIVE_ARRAYS = TAKE_ARRAYS - {"sum", "dot", "max", "potential"}
-TAKE_MATRICES_ALONE = {"gemv", "gemm", "potential"}
+TAKE_MATRICES_ALONE = {"gemv", "gemm", "product", "transpose", "potential"}
 TAKE_TWO = {"gemv", "gemm", "axpy", "multiply", "dot", "potential", "spectrogram"}
-IN_PLACE = {"axpb", "multiply", "abs2", "log", "cumsum", "fft", "ifft"}
-TRANSFORMS = {"fft", "ifft", "rfft", "spectrogram"}
+TAKE_TWO |= {"map", "reduce", "product", "short_time"}
+IN_PLACE = {"axpb", "multiply", "abs2", "log", "cumsum", "fft", "ifft", "map", "transform"}
+TRANSFORMS = {"fft", "ifft", "rfft", "spectrogram", "transform", "short_time"}
 
 
 def within(kernels, types=None):
@@ -33,7 +35,7 @@ def within(kernels, types=None):
     return {(k, t) for k in kernels for t in TYPES[k] if types is None or t in types}
 
 
-IN_PLACE_TYPES = within(IN_PLACE) - within({"abs2"}, COMPLEX)
+IN_PLACE_TYPES = within(IN_PLACE) - within({"abs2"}, COMPLEX) - within({"transform"}, REAL)
 
 # Each bug that `auto` must catch too, and wherever it makes a result wrong.
 QUICK_BUGS = {
@@ -47,7 +49,7 @@ QUICK_BUGS = {
     # All are a little outside the bound.
     "imprecise": within(TAKE_ARRAYS),
     "single-precision": within(TAKE_ARRAYS, DOUBLE),
-    "plain-sum": within({"sum", "cumsum"}) | within({"dot"}, REAL),
+    "plain-sum": within({"sum", "cumsum"}) | within({"dot"}, REAL) | within({"reduce"}, {"float32"}),
     # Some shapes go wrong.
     "one-element": within(ALL - {"potential", "spectrogram"}),
     "tail": within(ALL),
@@ -60,10 +62,10 @@ QUICK_BUGS = {
     "large": within(ALL),
     # Some arguments go wrong.
     "second-input": within(TAKE_TWO),
-    "same-inputs": within({"gemm", "axpy", "multiply", "dot"}),
-    "zero-coefficient": within({"axpb", "axpy", "log", "laplacian"}),
-    "unit-coefficient": within({"axpb", "axpy", "laplacian"}),
-    "common-coefficients": within({"axpb", "axpy", "laplacian"}),
+    "same-inputs": within({"gemm", "axpy", "multiply", "dot", "map", "reduce", "product"}),
+    "zero-coefficient": within({"axpb", "axpy", "log", "laplacian", "stencil"}),
+    "unit-coefficient": within({"axpb", "axpy", "laplacian", "stencil"}),
+    "common-coefficients": within({"axpb", "axpy", "laplacian", "stencil"}),
     "negative": within(TAKE_ARRAYS),
     "zeros": within(TAKE_ARRAYS),
     "tiny": within(TAKE_ARRAYS),
@@ -71,13 +73,13 @@ QUICK_BUGS = {
     "drops-nan": within(TAKE_ARRAYS),
     "saturates": within(TAKE_ARRAYS),
     "spreads-nan": within(GIVE_ARRAYS),
-    "skips-zeros": within(TAKE_TWO - {"axpy", "spectrogram"}),
+    "skips-zeros": within(TAKE_TWO - {"axpy", "spectrogram", "short_time"}),
     # Some places in memory go wrong.
     "unaligned-input": within(TAKE_ARRAYS),
     "unaligned-output": within(GIVE_ARRAYS),
-    "unlike-alignment": within(TAKE_TWO - {"spectrogram"}),
+    "unlike-alignment": within(TAKE_TWO - {"spectrogram", "short_time"}),
     "in-place": IN_PLACE_TYPES | within({"axpy"}),
-    "in-place-second": within({"multiply", "axpy"}),
+    "in-place-second": within({"multiply", "axpy", "map"}),
     "in-place-alias": IN_PLACE_TYPES,
     # Other memory is touched.
     "writes-after": within(GIVE_ARRAYS),

@@ -29,7 +29,7 @@ layout_fits (const Layout *layout, const Problem *p)
 
   return (p->kernel->flags & KERNEL_IN_PLACE) != 0 && input->bytes != NULL &&
          input->dtype == p->out.dtype && input->shape.n_dims == p->out.shape.n_dims &&
-         input->shape.n_rows == p->out.shape.n_rows && input->n == p->out.n;
+         input->shape.n_rows == p->out.shape.n_rows && input->shape.depth == p->out.shape.depth && input->n == p->out.n;
 }
 
 gboolean
@@ -61,7 +61,7 @@ call_init (Call *self, Problem *p, const Layout *layout, GError **error)
     return FALSE;
 
   self->args.out = self->out.array;
-  return self->args.out != NULL;
+  return self->args.out != NULL && give_shape (self->args.out, *shape, error);
 }
 
 /* Puts the problem's present numbers into the same arrays. */

@@ -203,15 +203,14 @@ check_run (const Check *self, Level level, Report *report)
     *report = (Report){ g_strdup (error->message), error->domain == COHERIQ_RESULT_ERROR };
 
   for (const Sample *sample = self->samples; sample != NULL && sample->shape.n_dims != 0; sample++)
-    for (gsize i = 0; i < G_N_ELEMENTS (self->kernel->forms); i++)
+    for (model.form = self->kernel->forms; model.form->text != NULL; model.form++)
       {
         gboolean is_small = self->mode != MODE_REPEATED && count_elements (sample) < MAX_RARE;
 
         model.sample = *sample;
-        model.form = &self->kernel->forms[i];
         model.seed++;
 
-        if (is_tried (self, sample, level) && model.form->text != NULL &&
+        if (is_tried (self, sample, level) &&
             (is_small || (model.form->flags & FORM_RARE) == 0))
           try_sample (self, model);
       }

@@ -9,6 +9,51 @@
 #define N_SPARSE 61
 #define HUGE_PAGE ((gsize) 2 << 20)
 
+/* Returns the rank. */
+guint
+shape_get_lengths (Shape shape, gsize lengths[3])
+{
+  lengths[0] = shape.n_rows;
+  lengths[1] = shape.n_columns / MAX (shape.depth, 1);
+  lengths[2] = MAX (shape.depth, 1);
+
+  return shape.n_dims + (shape.depth > 0);
+}
+
+Shape
+shape_from_lengths (const gsize lengths[3], guint rank)
+{
+  if (rank == 3)
+    return (Shape) CUBE (lengths[0], lengths[1], lengths[2]);
+
+  return (Shape){ lengths[0], rank == 2 ? lengths[1] : 1, rank };
+}
+
+/* An axis of −1 is the last, here and below. */
+Axis
+shape_get_axis (Shape shape, int axis)
+{
+  gsize lengths[3];
+  int rank = (int) shape_get_lengths (shape, lengths);
+  Axis result = { 1, 1, 1 };
+
+  axis = axis < 0 ? rank - 1 : axis;
+  for (int i = 0; i < 3; i++)
+    *(i < axis ? &result.n_outer : i == axis ? &result.length : &result.n_inner) *= lengths[i];
+
+  return result;
+}
+
+Shape
+shape_with_length (Shape shape, int axis, gsize length)
+{
+  gsize lengths[3];
+  guint rank = shape_get_lengths (shape, lengths);
+
+  lengths[axis < 0 ? (int) rank - 1 : axis] = length;
+  return shape_from_lengths (lengths, rank);
+}
+
 /* The memory is aligned for any vector register. Free it with g_aligned_free (). */
 gpointer
 allocate_bytes (gsize size)
@@ -101,6 +146,22 @@ data_set (Data *self, gsize i, double re, double im)
   set_part (self, is_complex (self->dtype) ? 2 * i : i, re);
   if (is_complex (self->dtype))
     set_part (self, 2 * i + 1, im);
+}
+
+/* For a matrix. */
+void
+data_transpose (Data *self)
+{
+  g_auto (Data) old = *self;
+  gsize size = coheriq_kernels_dtype_get_size (old.dtype);
+
+  self->shape = (Shape) MATRIX (old.shape.n_columns, old.shape.n_rows);
+  self->bytes = allocate_bytes (self->n_bytes);
+
+  for (gsize i = 0; i < old.shape.n_rows; i++)
+    for (gsize j = 0; j < old.shape.n_columns; j++)
+      memcpy (self->bytes + (j * old.shape.n_rows + i) * size,
+              old.bytes + (i * old.shape.n_columns + j) * size, size);
 }
 
 void

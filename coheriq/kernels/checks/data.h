@@ -24,11 +24,22 @@ typedef struct
   gsize n_rows;
   gsize n_columns;
   guint n_dims;
+  /* If not 0, the columns are two dimensions, of which this is the last. */
+  gsize depth;
 } Shape;
+
+/* An array seen along one of its dimensions. */
+typedef struct
+{
+  gsize n_outer;
+  gsize length;
+  gsize n_inner;
+} Axis;
 
 /* clang-format off */
 #define VECTOR(length) { (length), 1, 1 }
 #define MATRIX(n_rows, n_columns) { (n_rows), (n_columns), 2 }
+#define CUBE(n_rows, height, depth) { (n_rows), (gsize) (height) * (depth), 2, (depth) }
 /* clang-format on */
 
 #define ROW_PERIOD 29
@@ -85,10 +96,16 @@ typedef struct
   guint8 *bytes;
 } Data;
 
+guint shape_get_lengths (Shape shape, gsize lengths[3]);
+Shape shape_from_lengths (const gsize lengths[3], guint rank);
+Axis shape_get_axis (Shape shape, int axis);
+Shape shape_with_length (Shape shape, int axis, gsize length);
+
 gpointer allocate_bytes (gsize size);
 Data data_describe (Dtype dtype, Shape shape);
 Data data_new (Dtype dtype, Shape shape, Values values, guint64 *seed);
 void data_set (Data *self, gsize i, double re, double im);
+void data_transpose (Data *self);
 void data_clear (Data *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Array, g_object_unref)

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Products. A sample of `gemm` has one argument: the number of columns in the second factor. */
+/* Products. A sample of `gemm` has one argument: the number of columns in the second factor.
+ * A sample of `product` is the same, and its factors are then transposed as the form says. */
 
 #include "config.h"
 
@@ -29,29 +30,52 @@ pose_gemm (Problem *p)
   return TRUE;
 }
 
+static gboolean
+pose_product (Problem *p)
+{
+  if (!((p->form->flags & FORM_ROW) != 0 ? pose_gemv (p) : pose_gemm (p)))
+    return FALSE;
+
+  if ((p->form->flags & FORM_TRANSPOSE_A) != 0)
+    data_transpose (&p->in[0]);
+  if ((p->form->flags & FORM_TRANSPOSE_B) != 0 && (p->form->flags & FORM_TWICE) == 0)
+    data_transpose (&p->in[1]);
+
+  return TRUE;
+}
+
 static void
 solve_product (const Problem *p, Judge *judge)
 {
-  const Data *a = &p->in[0];
   const Data *b = second_input (p);
-  gsize m = a->shape.n_rows;
-  gsize k = a->shape.n_columns;
-  gsize n = b->shape.n_columns;
+  gboolean turns_a = (p->form->flags & FORM_TRANSPOSE_A) != 0;
+  gboolean turns_b = (p->form->flags & FORM_TRANSPOSE_B) != 0;
+  gsize m = p->sample.shape.n_rows;
+  gsize k = p->sample.shape.n_columns;
+  gsize n = p->out.shape.n_columns;
   gsize period = p->sample.values == VALUES_PERIODIC ? MIN (m, ROW_PERIOD) : m;
   g_autofree double *left = g_new0 (double, period *k + 1);
   g_autofree double *right = g_new0 (double, k + 1);
   Dtype t = p->dtype;
   guint64 seed = 0;
   g_auto (Data) column = data_new (t, (Shape) VECTOR (k), VALUES_ZERO, &seed);
+  g_auto (Data) a = data_new (t, (Shape) MATRIX (period, k), VALUES_ZERO, &seed);
 
-  for (gsize i = 0; i < period * k; i++)
-    left[i] = magnitude (t, at (a, i));
+  for (gsize i = 0; i < a.n; i++)
+    {
+      Stored x = stored_at (&p->in[0], turns_a ? i % k * m + i / k : i);
+
+      data_set (&a, i, x.re, x.im);
+      left[i] = magnitude (t, at (&a, i));
+    }
 
   for (gsize j = 0; j < n; j++)
     {
       for (gsize l = 0; l < k; l++)
         {
-          data_set (&column, l, stored_at (b, l * n + j).re, stored_at (b, l * n + j).im);
+          Stored x = stored_at (b, turns_b ? j * k + l : l * n + j);
+
+          data_set (&column, l, x.re, x.im);
           right[l] = magnitude (t, at (&column, l));
         }
 
@@ -63,7 +87,7 @@ solve_product (const Problem *p, Judge *judge)
 
           for (gsize l = 0; l < k; l++)
             {
-              sum = plus (sum, times (t, at (a, i * k + l), at (&column, l)));
+              sum = plus (sum, times (t, at (&a, i * k + l), at (&column, l)));
               terms += left[i * k + l] * right[l];
             }
 
@@ -77,22 +101,32 @@ solve_product (const Problem *p, Judge *judge)
 /* clang-format off */
 DEFINE_CALL (gemv, args->in[0], args->in[1])
 DEFINE_CALL (gemm, args->in[0], args->in[1])
+DEFINE_CALL (product, args->in[0], (p->form->flags & FORM_TRANSPOSE_A) != 0,
+             args->in[1], (p->form->flags & FORM_TRANSPOSE_B) != 0)
 
 /* An engine may split a long inner length, where the bound is too wide to show a lost part unless
  * the terms are few. */
+static const Sample gemv_large[] = {
+  { MATRIX (521, 523), .values = VALUES_PERIODIC },
+  { MATRIX (2, 40009), .values = VALUES_SPARSE },
+  { MATRIX (256, 256), .level = LEVEL_THOROUGH },
+  { MATRIX (2, 40009), .level = LEVEL_THOROUGH },
+  { MATRIX (30011, 3), .level = LEVEL_THOROUGH },
+  { { 0 } },
+};
+
+static const Sample gemv_small[] = {
+  { MATRIX (0, 0) }, { MATRIX (0, 7) }, { MATRIX (7, 0) }, { MATRIX (1, 1) }, { MATRIX (1, 2) },
+  { MATRIX (2, 1) }, { MATRIX (1, 67) }, { MATRIX (67, 1) }, { MATRIX (2, 2) },
+  { MATRIX (2, 16) }, { MATRIX (16, 2) }, { MATRIX (7, 7) }, { MATRIX (7, 16) },
+  { MATRIX (16, 7) }, { MATRIX (16, 16) }, { MATRIX (7, 67) }, { MATRIX (67, 2) },
+  { MATRIX (16, 67) }, { MATRIX (67, 16) }, { MATRIX (67, 67) },
+  { { 0 } },
+};
+
 static const Case gemv_cases[] = {
-  { "small", SAMPLES (
-      { MATRIX (0, 0) }, { MATRIX (0, 7) }, { MATRIX (7, 0) }, { MATRIX (1, 1) }, { MATRIX (1, 2) },
-      { MATRIX (2, 1) }, { MATRIX (1, 67) }, { MATRIX (67, 1) }, { MATRIX (2, 2) },
-      { MATRIX (2, 16) }, { MATRIX (16, 2) }, { MATRIX (7, 7) }, { MATRIX (7, 16) },
-      { MATRIX (16, 7) }, { MATRIX (16, 16) }, { MATRIX (7, 67) }, { MATRIX (67, 2) },
-      { MATRIX (16, 67) }, { MATRIX (67, 16) }, { MATRIX (67, 67) }) },
-  { "large", SAMPLES (
-      { MATRIX (521, 523), .values = VALUES_PERIODIC },
-      { MATRIX (2, 40009), .values = VALUES_SPARSE },
-      { MATRIX (256, 256), .level = LEVEL_THOROUGH },
-      { MATRIX (2, 40009), .level = LEVEL_THOROUGH },
-      { MATRIX (30011, 3), .level = LEVEL_THOROUGH }) },
+  { "small", gemv_small },
+  { "large", gemv_large },
   { "huge", SAMPLES (
       { MATRIX (1031, 2053), .level = LEVEL_HUGE, .values = VALUES_PERIODIC },
       { MATRIX (3, 300007), .level = LEVEL_HUGE, .values = VALUES_SPARSE },
@@ -121,15 +155,27 @@ static const Case gemm_cases[] = {
 };
 
 const Kernel dense_kernels[] = {
-  { "dense-linear", "gemv", TYPES_ALL, KERNEL_MIXES, { { "gemv (a, x)" } },
+  { "dense-linear", "gemv", TYPES_ALL, KERNEL_MIXES, FORMS ({ "gemv (a, x)" }),
     pose_gemv, call_gemv, solve_product, gemv_cases,
     SAMPLES ({ MATRIX (19, 21) }),
     SAMPLES ({ MATRIX (521, 523), .level = LEVEL_THOROUGH, .values = VALUES_PERIODIC }) },
   { "dense-linear", "gemm", TYPES_ALL, KERNEL_MIXES,
-    { { "gemm (a, b)" }, { "gemm (a, a)", FORM_RARE | FORM_TWICE } },
+    FORMS ({ "gemm (a, b)" }, { "gemm (a, a)", FORM_RARE | FORM_TWICE }),
     pose_gemm, call_gemm, solve_product, gemm_cases,
     SAMPLES ({ MATRIX (19, 21), { 13 } }),
     SAMPLES ({ MATRIX (137, 131), { 139 }, LEVEL_THOROUGH, VALUES_PERIODIC }) },
+  { "dense-linear", "product", TYPES_ALL, KERNEL_MIXES,
+    FORMS ({ "product (a.T, b)", FORM_TRANSPOSE_A },
+      { "product (a, b.T)", FORM_TRANSPOSE_B },
+      { "product (a.T, b.T)", FORM_TRANSPOSE_A | FORM_TRANSPOSE_B },
+      { "product (a.T, a)", FORM_RARE | FORM_TWICE | FORM_TRANSPOSE_A }),
+    pose_product, call_product, solve_product, gemm_cases,
+    SAMPLES ({ MATRIX (19, 21), { 13 } }),
+    SAMPLES ({ MATRIX (137, 131), { 139 }, LEVEL_THOROUGH, VALUES_PERIODIC }) },
+  { "dense-linear", "product", TYPES_ALL, KERNEL_MIXES,
+    FORMS ({ "product (a.T, x)", FORM_TRANSPOSE_A | FORM_ROW }),
+    pose_product, call_product, solve_product,
+    .more_cases = { { "vector-small", gemv_small }, { "vector-large", gemv_large } } },
   { 0 },
 };
 /* clang-format on */

@@ -101,7 +101,7 @@ static const Case ball_hits_cases[] = {
 
 const Kernel divergent_kernels[] = {
   { "divergent", "ball_hits", TYPES_FLOAT32, KERNEL_GIVES_SCALAR | KERNEL_NO_INPUT,
-    { { "ball_hits ()" } }, NULL, call_ball_hits, solve_ball_hits, ball_hits_cases,
+    FORMS ({ "ball_hits ()" }), NULL, call_ball_hits, solve_ball_hits, ball_hits_cases,
     SAMPLES ({ VECTOR (1009), { 1, 3 } }),
     SAMPLES ({ VECTOR (150001), { 1, 2 }, LEVEL_THOROUGH }) },
   { 0 },

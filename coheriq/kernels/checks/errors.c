@@ -108,6 +108,10 @@ check_shape (Dtype t, GError **error)
   REFUSES (SHAPE, spectrogram, m34, v3, 1, NULL, NULL);
   REFUSES (SHAPE, spectrogram, v4, v3, 1, m34, NULL);
   REFUSES (SHAPE, cumsum, v4, v3);
+  REFUSES (SHAPE, product, m34, TRUE, m43, FALSE, NULL);
+  REFUSES (SHAPE, transpose, m34, matrix (f, FLOAT32, 3, 4));
+  REFUSES (SHAPE, transform, v4, COHERIQ_KERNELS_TRANSFORM_REAL_FORWARD, 1, 4, 1, NULL);
+  REFUSES (SHAPE, short_time, v4, v3, 1, 2, 0, FALSE, COHERIQ_KERNELS_SPECTRUM_TERMS, NULL, NULL);
   REFUSES (SHAPE, array_new, FLOAT32, 3, 1, 1);
   REFUSES (SHAPE, array_new, FLOAT32, 1, 2, 2);
   REFUSES (SHAPE, array_map, m34, COHERIQ_KERNELS_ACCESS_READ, 2, 2, &mapping);

@@ -63,6 +63,13 @@ judge_look_closer (
     }
 }
 
+void
+judge_begin_group (Judge *self)
+{
+  for (guint i = 0; i < self->n_results; i++)
+    self->results[i].squared_error = 0;
+}
+
 /* Tells whether, in a periodic problem, the @n elements from @i on are in each result what they
  * were a period earlier. If their answers repeat as well, they need no judging. */
 gboolean

@@ -11,7 +11,7 @@
 
 typedef enum
 {
-  /* The bound is on the 2-norm of this element's error and those since the last without this. */
+  /* The bound is on the 2-norm of this element's error and the others since judge_begin_group (). */
   ANSWER_SHARES_BOUND = 1 << 0,
   /* What else is right, whatever the value. */
   ANSWER_OR_ZERO = 1 << 1,
@@ -54,6 +54,7 @@ void judge_add (
     Judge *self, const char *layout, Dtype dtype, const void *elements, gsize first, gsize n);
 void judge_look_closer (
     Judge *self, Result *result, gsize i, double re, double im, double bound, AnswerFlags flags);
+void judge_begin_group (Judge *self);
 gboolean judge_repeats (const Judge *self, const Problem *p, gsize i, gsize n);
 void judge_run (Judge *self, Problem *p);
 void judge_clear (Judge *self);

@@ -49,7 +49,7 @@ typedef struct
   /* Of the first input. */
   Shape shape;
   /* What else the kernel needs to know; its file says what. */
-  guint64 args[3];
+  guint64 args[5];
   Level level;
   Values values;
   const Special *specials;
@@ -81,6 +81,11 @@ typedef enum
   FORM_ROW = 1 << 4,
   FORM_ROW_MATRIX = 1 << 5,
   FORM_REAL = 1 << 6,
+  /* The second input is a column. */
+  FORM_COLUMN = 1 << 7,
+  FORM_TRANSPOSE_A = 1 << 8,
+  FORM_TRANSPOSE_B = 1 << 9,
+  FORM_DETREND = 1 << 10,
 } FormFlags;
 
 /* One way to call a kernel. */
@@ -92,7 +97,13 @@ typedef struct
   /* Its coefficients. */
   double a;
   double b;
+  /* An edge, an axis, or a kind of transform or spectrum. */
+  int option;
 } Form;
+
+/* clang-format off */
+#define FORMS(...) ((const Form[]){ __VA_ARGS__, { 0 } })
+/* clang-format on */
 
 typedef struct _Kernel Kernel;
 typedef struct _Judge Judge;
@@ -126,6 +137,8 @@ typedef struct
   Data in[MAX_INPUTS];
   /* The type and shape of the result. It starts as those of the first input. */
   Data out;
+  /* For a kernel whose forms are formulas. */
+  CoheriqKernelsFormula *formula;
   gboolean has_missed;
 } Problem;
 
@@ -159,7 +172,8 @@ struct _Kernel
   const char *name;
   Types types;
   KernelFlags flags;
-  Form forms[5];
+  /* They end with no text. */
+  const Form *forms;
   /* Adds the inputs after the first, and changes the output's description. Returns FALSE if the
    * form does not fit the sample. It may be NULL. */
   gboolean (*pose) (Problem *p);
@@ -177,10 +191,14 @@ struct _Kernel
 extern const Kernel dense_kernels[];
 extern const Kernel divergent_kernels[];
 extern const Kernel elementwise_kernels[];
+extern const Kernel expression_kernels[];
+extern const Kernel frame_kernels[];
 extern const Kernel fourier_kernels[];
+extern const Kernel operation_kernels[];
 extern const Kernel pairs_kernels[];
 extern const Kernel reduction_kernels[];
 extern const Kernel stencil_kernels[];
+extern const Kernel transpose_kernels[];
 
 /* For a kernel that takes an array of any shape. */
 extern const Case any_shape_cases[];
@@ -196,6 +214,8 @@ void philox_rounds (guint32 *words, guint64 seed);
 gboolean problem_init (Problem *p, const Special *special);
 void problem_add_input (Problem *p, guint index, Dtype dtype, Shape shape);
 gboolean pose_second (Problem *p);
+gboolean pose_formula (Problem *p);
+gboolean call_formula (const Problem *p, Arguments *args, GError **error);
 void problem_report (Problem *p, const char *layout, GError **error, double distance, double bound);
 void problem_clear (Problem *p);
 

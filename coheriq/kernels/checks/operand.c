@@ -43,6 +43,15 @@ map_local_rows (Array *array,
 }
 
 gboolean
+give_shape (Array *array, Shape shape, GError **error)
+{
+  gsize lengths[3];
+
+  return shape_get_lengths (shape, lengths) < 3 ||
+         coheriq_kernels_array_set_lengths (array, lengths, 3, error);
+}
+
+gboolean
 operand_init (Operand *self, const Data *data, Place place, gboolean writable, GError **error)
 {
   const Shape *shape = &data->shape;
@@ -69,7 +78,7 @@ operand_init (Operand *self, const Data *data, Place place, gboolean writable, G
                                                         g_aligned_free, block, error);
     }
 
-  return self->array != NULL && operand_fill (self, data, error);
+  return self->array != NULL && give_shape (self->array, *shape, error) && operand_fill (self, data, error);
 }
 
 /* Borrowed memory is written as its owner would, telling nobody. Data without elements stands for

@@ -36,6 +36,7 @@ gboolean map_local_rows (Array *array,
                          gsize *first,
                          gsize *n,
                          GError **error);
+gboolean give_shape (Array *array, Shape shape, GError **error);
 gboolean compare_bytes (const void *got, const void *wanted, gsize size, GError **error);
 gboolean set_miss (GError **error, const char *message);
 

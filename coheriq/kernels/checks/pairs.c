@@ -74,7 +74,7 @@ static const Case potential_cases[] = {
 
 const Kernel pairs_kernels[] = {
   { "all-pairs", "potential", TYPES_REAL, KERNEL_GIVES_SCALAR | KERNEL_MIXES,
-    { { "potential (points)" }, { "potential (points, weights)", FORM_OPTIONAL } },
+    FORMS ({ "potential (points)" }, { "potential (points, weights)", FORM_OPTIONAL }),
     pose_potential, call_potential, solve_potential, potential_cases,
     SAMPLES ({ MATRIX (37, 3) }),
     SAMPLES ({ MATRIX (401, 3), .level = LEVEL_THOROUGH }) },

@@ -71,18 +71,20 @@ problem_add_input (Problem *p, guint index, Dtype dtype, Shape shape)
   p->in[index] = data_new (dtype, shape, is_periodic ? VALUES_PERIODIC : VALUES_RANDOM, &p->seed);
 }
 
-/* Adds a second input like the first, or like a row of it, as the form says. */
+/* Adds a second input like the first, or like a row or a column of it, as the form says. */
 gboolean
 pose_second (Problem *p)
 {
   FormFlags flags = p->form->flags;
   Shape shape = p->sample.shape;
 
-  if ((flags & (FORM_ROW | FORM_ROW_MATRIX)) != 0 && shape.n_dims == 1)
+  if ((flags & (FORM_ROW | FORM_ROW_MATRIX | FORM_COLUMN)) != 0 && shape.n_dims == 1)
     return FALSE;
 
   if ((flags & FORM_ROW) != 0)
-    shape = (Shape) VECTOR (shape.n_columns);
+    shape = (Shape) VECTOR (shape_get_axis (shape, -1).length);
+  else if ((flags & FORM_COLUMN) != 0)
+    shape = shape_with_length (shape, -1, 1);
   else if ((flags & FORM_ROW_MATRIX) != 0)
     shape.n_rows = 1;
 
@@ -150,14 +152,17 @@ problem_report (Problem *p, const char *layout, GError **error, double distance,
   G_LOCK (reports);
   text = g_string_new (report->text);
   g_string_append_printf (text, "%s%s [%zu", text->len > 0 ? "\n" : "", p->form->text,
-                          p->sample.shape.n_rows);
+(p->in[0].bytes != NULL ? p->in[0].shape : p->sample.shape).n_rows);
 
   for (gsize i = 0; i < MAX_INPUTS && p->in[i].bytes != NULL; i++)
     {
+      gsize lengths[3];
+      guint rank = shape_get_lengths (p->in[i].shape, lengths);
+
       if (i > 0)
-        g_string_append_printf (text, ", %zu", p->in[i].shape.n_rows);
-      if (p->in[i].shape.n_dims == 2)
-        g_string_append_printf (text, "×%zu", p->in[i].shape.n_columns);
+        g_string_append_printf (text, ", %zu", lengths[0]);
+      for (guint axis = 1; axis < rank; axis++)
+        g_string_append_printf (text, "×%zu", lengths[axis]);
     }
 
   g_string_append_printf (text, "], %s: %s", _ (layout), taken->message);
@@ -174,4 +179,5 @@ problem_clear (Problem *p)
 {
   for (gsize i = 0; i < MAX_INPUTS; i++)
     data_clear (&p->in[i]);
+  g_clear_object (&p->formula);
 }

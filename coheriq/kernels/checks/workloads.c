@@ -19,9 +19,11 @@ typedef struct
   enum
   {
     SIZE_IS_LENGTH,
+    SIZE_IS_PERIODIC_LENGTH,
     SIZE_IS_SIDE,
     SIZE_IS_CELLS,
     SIZE_IS_BODIES,
+    SIZE_IS_POINTS,
   } unit;
   /* The host writes the input before each call, and reads the output after it. */
   gboolean is_transfer;
@@ -34,12 +36,13 @@ static const Timing timings[] = {
   /* The reference takes seconds at 1536, and would take most of a probe at 2048. */
   { "gemm", "gemm square float32", { 256, 16, 1024, 1536 }, SIZE_IS_SIDE },
   { "axpb", "axpb float32", LENGTHS },
+  { "map", "a * x + exp(y) float32", LENGTHS, SIZE_IS_PERIODIC_LENGTH },
   { "sum", "sum float32", LENGTHS },
   { "laplacian", "laplacian 2-D float32", LENGTHS, SIZE_IS_CELLS },
   { "potential", "potential float32", { 512, 32, 2048, 8192 }, SIZE_IS_BODIES },
   { "fft", "fft complex64", { 1 << 12, 1 << 6, 1 << 16, 1 << 20 } },
   { "cumsum", "cumsum float32", LENGTHS },
-  { "ball_hits", "ball_hits 2-D float32", LENGTHS },
+  { "ball_hits", "ball_hits 2-D float32", LENGTHS, SIZE_IS_POINTS },
   { "axpb", "axpb and back float32", LENGTHS, .is_transfer = TRUE },
 };
 /* clang-format on */
@@ -84,8 +87,9 @@ prepare_timed (CoheriqKernelsWorkload *self, gsize size, guint32 seed, GError **
   const Kernel *kernel = self->check.kernel;
   gsize side = (gsize) sqrt ((double) size);
   const Sample samples[] = {
-    /* The arguments are for `ball_hits`. */
-    [SIZE_IS_LENGTH] = { VECTOR (size), { 0, 2 } },
+    [SIZE_IS_LENGTH] = { VECTOR (size) },
+    [SIZE_IS_POINTS] = { VECTOR (size), { 0, 2 } },
+    [SIZE_IS_PERIODIC_LENGTH] = { VECTOR (size), .values = VALUES_PERIODIC },
     [SIZE_IS_SIDE] = { MATRIX (size, size), { size }, .values = VALUES_PERIODIC },
     [SIZE_IS_CELLS] = { MATRIX (side, side) },
     [SIZE_IS_BODIES] = { MATRIX (size, 3) },

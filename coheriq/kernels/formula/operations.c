@@ -20,19 +20,14 @@
                                                                                         \
         out[i] = scalar;                                                                \
       }                                                                                 \
-  }                                                                                     \
-                                                                                        \
-  static long double apply_exactly_##name (long double a, long double b, long double c) \
-  {                                                                                     \
-    return scalar;                                                                      \
-  }
+  }                                                                                    
 
 OPERATIONS (DEFINE_REFERENCE, NOTHING, NOTHING)
 
 #define PRIMITIVE(name, arity, flags, bound, cost, scalar, formula) \
-  { #name, arity, flags, bound, cost, apply_##name, apply_exactly_##name, NULL, formula },
+  { #name, arity, flags, bound, cost, apply_##name, NULL, formula },
 #define DERIVED(name, arity, flags, bound, real_formula, complex_formula) \
-  { #name, arity, flags, bound, 0, NULL, NULL, real_formula, complex_formula },
+  { #name, arity, flags, bound, 0, NULL, real_formula, complex_formula },
 #define BUILT_IN(name, arity) { #name, arity },
 /* NOLINTEND(bugprone-macro-parentheses) */
 

@@ -145,8 +145,6 @@ typedef struct
   guint cost;
   /* A primitive's reference for @n elements, in double precision. It reads `arity` arguments. */
   void (*apply) (double *out, const double *const *arguments, gsize n);
-  /* The same for one element, with more digits, for checks to compare with. */
-  long double (*apply_exactly) (long double a, long double b, long double c);
   const char *real_formula;
   const char *complex_formula;
 } Operation;
