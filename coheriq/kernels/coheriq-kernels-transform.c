@@ -11,12 +11,12 @@
 /* The call points to @extents. */
 gboolean
 coheriq_kernels_plan_transform (CoheriqKernelsCall *call,
-                CoheriqKernelsExtents *extents,
-                CoheriqKernelsArray *x,
-                CoheriqKernelsTransform kind,
-                guint axis,
-                gsize n,
-                GError **error)
+                                CoheriqKernelsExtents *extents,
+                                CoheriqKernelsArray *x,
+                                CoheriqKernelsTransform kind,
+                                guint axis,
+                                gsize n,
+                                GError **error)
 {
   CoheriqKernelsDtype dtype = shape_of (x)->dtype;
   gboolean takes_real = kind == COHERIQ_KERNELS_TRANSFORM_REAL_FORWARD;

@@ -45,7 +45,8 @@ blas_product (CoheriqKernelsDomain *self,
   BlasProduct product = {
     .dtype = coheriq_kernels_array_get_dtype (a),
     .m = coheriq_kernels_array_get_n_rows (out),
-    .k = transpose_a ? coheriq_kernels_array_get_n_rows (a) : coheriq_kernels_array_get_n_columns (a),
+    .k = transpose_a ? coheriq_kernels_array_get_n_rows (a)
+                     : coheriq_kernels_array_get_n_columns (a),
     .n = coheriq_kernels_array_get_n_columns (out),
     .transpose_a = transpose_a,
     .transpose_b = transpose_b,

@@ -92,15 +92,15 @@ static const double double_factors[2][2] = { { 0, 0 }, { 1, 0 } };
     }
 
 #define TRANSPOSE(is_transposed) ((is_transposed) ? CblasTrans : CblasNoTrans)
-#define MATRIX_BY_COLUMN(function, alpha, beta) \
-  function (CblasRowMajor, TRANSPOSE (turns_a), turns_a ? p->k : p->m, turns_a ? p->m : p->k, alpha, \
-            p->a, p->a_stride, p->b, 1, beta, p->out, 1)
-#define ROW_BY_MATRIX(function, alpha, beta) \
-  function (CblasRowMajor, TRANSPOSE (!turns_b), turns_b ? p->n : p->k, turns_b ? p->k : p->n, alpha, \
-            p->b, p->b_stride, p->a, turns_a ? p->a_stride : 1, beta, p->out, 1)
-#define MATRIX_BY_MATRIX(function, alpha, beta) \
-  function (CblasRowMajor, TRANSPOSE (turns_a), TRANSPOSE (turns_b), p->m, p->n, p->k, alpha, p->a, \
-            p->a_stride, p->b, p->b_stride, beta, p->out, p->out_stride)
+#define MATRIX_BY_COLUMN(function, alpha, beta)                                               \
+  function (CblasRowMajor, TRANSPOSE (turns_a), turns_a ? p->k : p->m, turns_a ? p->m : p->k, \
+            alpha, p->a, p->a_stride, p->b, 1, beta, p->out, 1)
+#define ROW_BY_MATRIX(function, alpha, beta)                                                   \
+  function (CblasRowMajor, TRANSPOSE (!turns_b), turns_b ? p->n : p->k, turns_b ? p->k : p->n, \
+            alpha, p->b, p->b_stride, p->a, turns_a ? p->a_stride : 1, beta, p->out, 1)
+#define MATRIX_BY_MATRIX(function, alpha, beta)                                               \
+  function (CblasRowMajor, TRANSPOSE (turns_a), TRANSPOSE (turns_b), p->m, p->n, p->k, alpha, \
+            p->a, p->a_stride, p->b, p->b_stride, beta, p->out, p->out_stride)
 
 static void
 multiply_block (const BlasProduct *product, const Block *p)
@@ -203,7 +203,8 @@ choose_block (const BlasProduct *p, Extent tile)
 static inline gboolean
 is_thin (const BlasProduct *p)
 {
-  return p->k <= 2 && p->n == 1 && !p->transpose_a && p->dtype != coheriq_kernels_dtype_get_real (p->dtype);
+  return p->k <= 2 && p->n == 1 && !p->transpose_a &&
+         p->dtype != coheriq_kernels_dtype_get_real (p->dtype);
 }
 
 static inline gboolean
@@ -241,9 +242,9 @@ multiply_tile (gsize task, guint thread, gpointer user_data)
     for (gsize j = left; j < right; j += step.n)
       for (gsize l = 0; l < p->k; l += step.k)
         {
-          Block block = describe_block (
-              p, i, l, j,
-              (Extent){ MIN (bottom - i, step.m), MIN (p->k - l, step.k), MIN (right - j, step.n) });
+          Block block = describe_block (p, i, l, j,
+                                        (Extent){ MIN (bottom - i, step.m), MIN (p->k - l, step.k),
+                                                  MIN (right - j, step.n) });
 
           if (g_cancellable_is_cancelled (grid->cancellable) || !run_block (grid, &block))
             {

@@ -4,8 +4,8 @@
 
 #include <coheriq/coheriq-kernels.h>
 
-/* out = a·b, for row-major matrices of m×k and k×n. A vector is a matrix of one column. A transposed
- * factor is stored as k×m or n×k. */
+/* out = a·b, for row-major matrices of m×k and k×n. A vector is a matrix of one column. A
+ * transposed factor is stored as k×m or n×k. */
 typedef struct
 {
   CoheriqKernelsDtype dtype;

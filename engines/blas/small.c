@@ -11,8 +11,8 @@
     const Real (*a)[n_parts] = (gconstpointer) p.a;                          \
     const Real (*b)[n_parts] = (gconstpointer) p.b;                          \
     Real (*out)[n_parts] = (gpointer) p.out;                                 \
-    BlasSteps left = blas_product_get_a_steps (&p); \
-    BlasSteps right = blas_product_get_b_steps (&p); \
+    BlasSteps left = blas_product_get_a_steps (&p);                          \
+    BlasSteps right = blas_product_get_b_steps (&p);                         \
     gsize im = (n_parts) -1;                                                 \
                                                                              \
     for (gsize j = 0; j < p.n; j++)                                          \
@@ -22,8 +22,8 @@
                                                                              \
           for (gsize l = 0; l < k; l++)                                      \
             {                                                                \
-              const Real *x = a[i * left.down + l * left.across];                                  \
-              const Real *y = b[l * right.down + j * right.across];                                \
+              const Real *x = a[i * left.down + l * left.across];            \
+              const Real *y = b[l * right.down + j * right.across];          \
                                                                              \
               sum[0] += im == 0 ? x[0] * y[0] : x[0] * y[0] - x[im] * y[im]; \
               sum[1] += x[0] * y[im] + x[im] * y[0];                         \

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The fftw engine: Fourier transforms, by FFTW or in lanes, on the threads of its base. FFTW is under the GPL,
- * and so is this plugin once it is built. */
+/* The fftw engine: Fourier transforms, by FFTW or in lanes, on the threads of its base. FFTW is
+ * under the GPL, and so is this plugin once it is built. */
 
 #include "kernels.h"
 
@@ -81,7 +81,12 @@ fourier_transform (CoheriqKernelsDomain *self,
 {
   g_auto (CoheriqKernelsMapping) input = { 0 };
   g_auto (CoheriqKernelsMapping) output = { 0 };
-  Transform job = { kind, n, scale, 1, 1, coheriq_kernels_array_get_length (x, axis),
+  Transform job = { kind,
+                    n,
+                    scale,
+                    1,
+                    1,
+                    coheriq_kernels_array_get_length (x, axis),
                     kind == REAL_FORWARD ? n / 2 + 1 : n };
 
   for (guint i = coheriq_kernels_array_get_rank (x); i-- > 0;)
@@ -101,15 +106,15 @@ fourier_transform (CoheriqKernelsDomain *self,
                         : transform_run_64) (&job, fourier_get_state (self)->scheduler, error);
 }
 
-#define DEFINE_ALONG_ROWS(name, kind)                                                             \
-  static gboolean fourier_##name (CoheriqKernelsDomain *self, CoheriqKernelsArray *x,             \
-                                  CoheriqKernelsArray *out, GError **error)                       \
-  {                                                                                               \
-    guint axis = coheriq_kernels_array_get_n_dims (x) - 1;                                        \
-    gsize n = coheriq_kernels_array_get_length (x, axis);                                         \
-                                                                                                  \
-    return fourier_transform (self, x, kind, axis, n, (kind) == BACKWARD ? 1 / (double) n : 1,    \
-                              out, error);                                                        \
+#define DEFINE_ALONG_ROWS(name, kind)                                                          \
+  static gboolean fourier_##name (CoheriqKernelsDomain *self, CoheriqKernelsArray *x,          \
+                                  CoheriqKernelsArray *out, GError **error)                    \
+  {                                                                                            \
+    guint axis = coheriq_kernels_array_get_n_dims (x) - 1;                                     \
+    gsize n = coheriq_kernels_array_get_length (x, axis);                                      \
+                                                                                               \
+    return fourier_transform (self, x, kind, axis, n, (kind) == BACKWARD ? 1 / (double) n : 1, \
+                              out, error);                                                     \
   }
 
 DEFINE_ALONG_ROWS (fft, FORWARD)

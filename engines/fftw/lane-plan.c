@@ -159,7 +159,8 @@ fill_chirp (LanePlan *self, GError **error)
 
       for (guint side = 0; side < 2; side++)
         {
-          Real *point = buffer + 2 * n_lanes * self->order[side == 0 || k == 0 ? k : self->size - k];
+          Real *point =
+              buffer + 2 * n_lanes * self->order[side == 0 || k == 0 ? k : self->size - k];
 
           point[0] = self->chirp[k].re;
           point[n_lanes] = -self->chirp[k].im;

@@ -36,7 +36,8 @@ typedef struct
 {
   CoheriqKernelsTransform kind;
   gsize n;
-  /* Of the complex transform, and of the one that the stages do, which Bluestein's way lengthens. */
+  /* Of the complex transform, and of the one that the stages do, which Bluestein's way lengthens.
+   */
   gsize n_points;
   gsize size;
   /* The first runs last. */

@@ -63,7 +63,8 @@ batch_run (Batch batch,
       in_plane > 0 ? batch.n_outer * in_plane : (batch.n_outer * batch.n_inner - 1) / n_lanes + 1;
   rows.row_cost = batch.plan->size * n_lanes;
   rows.n_threads = rows_count_threads (scheduler, rows.n_rows, rows.row_cost);
-  rows.scratch_size = whole_lines (lane_plan_get_scratch_size (batch.plan) / sizeof (Real)) * sizeof (Real);
+  rows.scratch_size =
+      whole_lines (lane_plan_get_scratch_size (batch.plan) / sizeof (Real)) * sizeof (Real);
 
   return rows_run (&rows, scheduler, error);
 }

@@ -95,7 +95,8 @@ run_unpairing (Job *job, const Real *from, Real *to, GError **error)
 static gboolean
 run_passes (const Job *job, Real *x, Real *out, Real scale, GError **error)
 {
-  CoheriqKernelsTransform kind = job->kind == FORWARD || job->kind == REAL_FORWARD ? FORWARD : BACKWARD;
+  CoheriqKernelsTransform kind =
+      job->kind == FORWARD || job->kind == REAL_FORWARD ? FORWARD : BACKWARD;
   gsize down = job->side;
   gsize across = job->n_points / down;
   const Lines columns = { x, 2, down, 0, 2, 2 * across };
@@ -145,7 +146,8 @@ long_run (const Batch *batch,
   gboolean copies_x = kind == REAL_BACKWARD || batch->x.data == batch->out.data ||
                       !line_is_plain (&batch->x, 2 * job.n_points);
   gboolean copies_out = batch->out.point_step != batch->out.parts;
-  g_autoptr (Plan) twist = plan_get (&(Problem){ job.n_points, METHOD_TWIST, .side = job.side }, error);
+  g_autoptr (Plan) twist =
+      plan_get (&(Problem){ job.n_points, METHOD_TWIST, .side = job.side }, error);
   g_autoptr (Plan) roots = NULL;
   gboolean is_done = TRUE;
   Real *scratch;

@@ -42,9 +42,9 @@ count_input_reals (CoheriqKernelsTransform kind, gsize n)
 static inline Real *
 line_find (const Lines *lines, gsize n_inner, gsize line)
 {
-  return lines->data + (n_inner == 1 ? line * lines->outer_step
-                                     : line / n_inner * lines->outer_step +
-                                           line % n_inner * lines->inner_step);
+  return lines->data +
+         (n_inner == 1 ? line * lines->outer_step
+                       : line / n_inner * lines->outer_step + line % n_inner * lines->inner_step);
 }
 
 /* Whether a line is just @n_reals side by side. */

@@ -220,9 +220,8 @@ plan_new_for_fftw (const Problem *problem, GError **error)
   g_auto (Reservation) reservation = 0;
 
   /* Measuring runs plans, of kinds that an estimate would not choose. */
-  if (x == NULL ||
-      !reservation_take (&reservation, is_tuning ? 2 * (size + plan.run_size) : size,
-                         problem->n_threads, error))
+  if (x == NULL || !reservation_take (&reservation, is_tuning ? 2 * (size + plan.run_size) : size,
+                                      problem->n_threads, error))
     {
       free (x);
       return NULL;
@@ -296,8 +295,9 @@ cache_find (const Problem *wanted)
     {
       const Problem *p = &cache[i]->problem;
 
-      if (p->n == wanted->n && p->method == wanted->method && p->kind == wanted->kind && p->is_in_place == wanted->is_in_place &&
-          p->n_threads == wanted->n_threads && p->side == wanted->side)
+      if (p->n == wanted->n && p->method == wanted->method && p->kind == wanted->kind &&
+          p->is_in_place == wanted->is_in_place && p->n_threads == wanted->n_threads &&
+          p->side == wanted->side)
         {
           found = cache[i];
           put_first (found, i);

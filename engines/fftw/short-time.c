@@ -106,10 +106,11 @@ TYPED (short_time_run) (const ShortTime *self, CoheriqKernelsScheduler *schedule
 {
   gboolean is_mean = self->spectrum == COHERIQ_KERNELS_SPECTRUM_MEAN_POWER && self->n_frames > 1;
   gsize n_frames = self->n_signals * self->n_frames;
-  gboolean uses_lanes =
-      2 * (is_mean ? self->n_frames : n_frames) > lane_loops->n_lanes && self->n <= MAX_FRAME_IN_LANES;
+  gboolean uses_lanes = 2 * (is_mean ? self->n_frames : n_frames) > lane_loops->n_lanes &&
+                        self->n <= MAX_FRAME_IN_LANES;
   g_autoptr (Plan) plan = plan_get (
-      &(Problem){ self->n, uses_lanes ? METHOD_LANES : METHOD_FFTW, REAL_FORWARD, FALSE, 1 }, error);
+      &(Problem){ self->n, uses_lanes ? METHOD_LANES : METHOD_FFTW, REAL_FORWARD, FALSE, 1 },
+      error);
   g_auto (Bank) bank = { self->bank, self->n / 2 + 1, self->n_columns };
   Job job = { { self, &bank }, lane_loops->run_frames_singly, 1 };
   Rows rows = { do_frames, &job };

@@ -76,7 +76,8 @@ transform_lines (gconstpointer data, gsize begin, gsize end, gpointer scratch)
 static gsize
 count_room (const Lines *lines, gsize n_lines, gsize n_reals, gboolean may_be_direct)
 {
-  return may_be_direct && line_is_plain (lines, n_reals) && FFTW (alignment_of) (lines->data) == 0 &&
+  return may_be_direct && line_is_plain (lines, n_reals) &&
+                 FFTW (alignment_of) (lines->data) == 0 &&
                  (n_lines == 1 || FFTW (alignment_of) (lines->data + lines->outer_step) == 0)
              ? 0
              : whole_lines (n_reals);
@@ -91,18 +92,17 @@ run_plan (Job *job,
           GError **error)
 {
   const Batch *batch = job->batch;
-  const Problem problem = {
-    job->n, METHOD_FFTW, job->kind == BACKWARD ? FORWARD : job->kind,
-    batch->x.data == batch->out.data && job->x_room == 0, threads_per_line
-  };
+  const Problem problem = { job->n, METHOD_FFTW, job->kind == BACKWARD ? FORWARD : job->kind,
+                            batch->x.data == batch->out.data && job->x_room == 0,
+                            threads_per_line };
   g_autoptr (Plan) plan = plan_get (&problem, error);
 
   job->plan = plan;
 
   return plan != NULL &&
-         rows_run (&(Rows){ transform_lines, job, batch->n_outer * batch->n_inner, job->n, n_threads,
-                            (job->x_room + job->out_room) * sizeof (Real), plan->run_size,
-                            threads_per_line },
+         rows_run (&(Rows){ transform_lines, job, batch->n_outer * batch->n_inner, job->n,
+                            n_threads, (job->x_room + job->out_room) * sizeof (Real),
+                            plan->run_size, threads_per_line },
                    scheduler, error);
 }
 
@@ -131,7 +131,8 @@ single_run (const Batch *batch,
   gsize n_lines = batch->n_outer * batch->n_inner;
   guint n_threads = rows_count_threads (scheduler, n_lines, n);
   guint threads_per_line =
-      n < 2 * THREAD_POINTS ? 1 : rows_count_threads (scheduler, n / THREAD_POINTS, 2 * THREAD_POINTS);
+      n < 2 * THREAD_POINTS ? 1
+                            : rows_count_threads (scheduler, n / THREAD_POINTS, 2 * THREAD_POINTS);
   Job job = { batch, kind, n };
 
   /* FFTW destroys the input of a real backward transform. */

@@ -5,7 +5,12 @@
 #include "methods.h"
 
 #include <stdlib.h>
-static gsize knob (const char *name, gsize v) { const char *t = getenv (name); return t ? strtoul (t, NULL, 0) : v; }
+static gsize
+knob (const char *name, gsize v)
+{
+  const char *t = getenv (name);
+  return t ? strtoul (t, NULL, 0) : v;
+}
 
 /* From here on, FFTW is as quick at a row as the lanes are, which then leave the first cache. */
 #define MAX_ROW_IN_LANES knob ("K_ROW", 4096)
@@ -17,7 +22,7 @@ describe_lines (const Transform *self, const void *data, gsize length, gboolean 
 {
   gsize parts = is_real ? 1 : 2;
 
-  return (Lines){ (Real *) data, parts, length, length * self->n_inner * parts, parts,
+  return (Lines){ (Real *) data,        parts, length, length * self->n_inner * parts, parts,
                   self->n_inner * parts };
 }
 

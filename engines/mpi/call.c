@@ -103,9 +103,9 @@ call_create_like (Call *self, CoheriqKernelsArray *model)
   CoheriqKernelsArray *array = NULL;
 
   if (coheriq_kernels_domain_create_array (
-      self->next, coheriq_kernels_array_get_dtype (model), coheriq_kernels_array_get_n_dims (model),
-      coheriq_kernels_array_get_n_rows (model), coheriq_kernels_array_get_n_columns (model), &array,
-      &self->error))
+          self->next, coheriq_kernels_array_get_dtype (model),
+          coheriq_kernels_array_get_n_dims (model), coheriq_kernels_array_get_n_rows (model),
+          coheriq_kernels_array_get_n_columns (model), &array, &self->error))
     array_copy_lengths (array, model);
 
   return array;

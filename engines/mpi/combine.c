@@ -29,7 +29,8 @@ fold (CoheriqKernelsReduction reduction, long double total, double value)
   if (reduction == COHERIQ_KERNELS_REDUCTION_SUM)
     return total + value;
 
-  return isnan (value) || (reduction == COHERIQ_KERNELS_REDUCTION_MAX ? value > total : value < total)
+  return isnan (value) ||
+                 (reduction == COHERIQ_KERNELS_REDUCTION_MAX ? value > total : value < total)
              ? value
              : total;
 }
@@ -37,7 +38,10 @@ fold (CoheriqKernelsReduction reduction, long double total, double value)
 /* Collective. Each rank gets its own rows of every partial result, and writes its block of the
  * output. */
 void
-combine_partials (Call *call, CoheriqKernelsArray *partial, gsize n_terms, CoheriqKernelsReduction reduction)
+combine_partials (Call *call,
+                  CoheriqKernelsArray *partial,
+                  gsize n_terms,
+                  CoheriqKernelsReduction reduction)
 {
   int n_ranks = (int) MIN ((gsize) job.size, n_terms);
   gsize n_rows = coheriq_kernels_array_get_n_rows (partial);
@@ -51,8 +55,10 @@ combine_partials (Call *call, CoheriqKernelsArray *partial, gsize n_terms, Coher
   Transfers transfers = { 0 };
 
   if (received == NULL ||
-      !coheriq_kernels_array_map_all (partial, COHERIQ_KERNELS_ACCESS_READ, &source, &call->error) ||
-      !coheriq_kernels_array_map_all (call->out[0], COHERIQ_KERNELS_ACCESS_OVERWRITE, &target, &call->error))
+      !coheriq_kernels_array_map_all (partial, COHERIQ_KERNELS_ACCESS_READ, &source,
+                                      &call->error) ||
+      !coheriq_kernels_array_map_all (call->out[0], COHERIQ_KERNELS_ACCESS_OVERWRITE, &target,
+                                      &call->error))
     return;
 
   handshake (&call->signature, NULL);
@@ -76,7 +82,10 @@ combine_partials (Call *call, CoheriqKernelsArray *partial, gsize n_terms, Coher
 /* Collective. Replaces the one element of @scalar, a partial result, with the result. It travels
  * in the handshake. */
 void
-combine_scalars (Call *call, CoheriqKernelsArray *scalar, gsize n_terms, CoheriqKernelsReduction reduction)
+combine_scalars (Call *call,
+                 CoheriqKernelsArray *scalar,
+                 gsize n_terms,
+                 CoheriqKernelsReduction reduction)
 {
   g_auto (CoheriqKernelsMapping) mapping = { 0 };
   gsize n_parts = array_count_parts (scalar);

@@ -4,6 +4,12 @@
 
 #include "call.h"
 
-void combine_partials (Call *call, CoheriqKernelsArray *partial, gsize n_terms, CoheriqKernelsReduction reduction);
+void combine_partials (Call *call,
+                       CoheriqKernelsArray *partial,
+                       gsize n_terms,
+                       CoheriqKernelsReduction reduction);
 
-void combine_scalars (Call *call, CoheriqKernelsArray *scalar, gsize n_terms, CoheriqKernelsReduction reduction);
+void combine_scalars (Call *call,
+                      CoheriqKernelsArray *scalar,
+                      gsize n_terms,
+                      CoheriqKernelsReduction reduction);

@@ -156,7 +156,9 @@ distribute_product (CoheriqKernelsDomain *self,
                     CoheriqKernelsArray *out,
                     GError **error)
 {
-  Call call = { { "product", { a, b }, { out }, .n_counts = 2, .counts = { transpose_a, transpose_b } } };
+  Call call = {
+    { "product", { a, b }, { out }, .n_counts = 2, .counts = { transpose_a, transpose_b } }
+  };
 
   if (!call_begin (&call, self))
     return call_end (&call, error);

@@ -38,7 +38,8 @@ digest_expression (CoheriqKernelsExpression *expression, const double *numbers, 
 
   for (const CoheriqKernelsNode *node = nodes; node < nodes + n_nodes; node++)
     {
-      digest = digest_word (digest, node->operation != NULL ? digest_text (node->operation) : node->index);
+      digest = digest_word (digest,
+                            node->operation != NULL ? digest_text (node->operation) : node->index);
       digest = digest_bytes (digest, node->arguments, node->n_arguments * sizeof *node->arguments);
     }
 
@@ -74,7 +75,8 @@ distribute_map (CoheriqKernelsDomain *self,
                 gsize n_outputs,
                 GError **error)
 {
-  Call call = { { "map", .n_counts = 1, .counts = { digest_expression (expression, numbers, n_numbers) } } };
+  Call call = { { "map", .n_counts = 1,
+                  .counts = { digest_expression (expression, numbers, n_numbers) } } };
   const Space space = find_space (outputs, 1);
   CoheriqKernelsArray *local[N_INPUTS];
 
@@ -106,21 +108,26 @@ distribute_reduce (CoheriqKernelsDomain *self,
   const Space space = find_space (inputs, n_inputs);
   /* Every rank writes all of a scalar, so the frame need not share it out. */
   gboolean is_scalar = axis <= 0 && coheriq_kernels_array_get_n_elements (out) == 1;
-  gboolean is_local = job.size == 1 || (axis > 0 && coheriq_kernels_array_get_n_rows (out) == space.n_rows);
+  gboolean is_local =
+      job.size == 1 || (axis > 0 && coheriq_kernels_array_get_n_rows (out) == space.n_rows);
   /* An output may have any shape. One whose rows are not those of the inputs is not distributed. */
   gboolean is_gathered = axis > 0 && !is_local;
   Call call = { { "reduce", .outputs = { is_scalar ? NULL : out }, .n_counts = 3,
-                  .counts = { digest_expression (expression, numbers, n_numbers), reduction, axis + 1 } } };
+                  .counts = { digest_expression (expression, numbers, n_numbers), reduction,
+                              axis + 1 } } };
   g_autoptr (CoheriqKernelsArray) result = NULL;
   CoheriqKernelsArray *local[N_INPUTS];
 
   for (gsize i = 0; i < n_inputs; i++)
     call.signature.inputs[i] = inputs[i];
 
-  if (!call_begin (&call, self) || !localize_inputs (&call, is_gathered ? NULL : &space, n_inputs, local))
+  if (!call_begin (&call, self) ||
+      !localize_inputs (&call, is_gathered ? NULL : &space, n_inputs, local))
     return call_end (&call, error);
 
-  result = is_scalar ? g_object_ref (out) : is_local ? g_object_ref (call.out[0]) : call_create_like (&call, out);
+  result = is_scalar  ? g_object_ref (out)
+           : is_local ? g_object_ref (call.out[0])
+                      : call_create_like (&call, out);
   if (result != NULL && (is_gathered || block_of (space.n_rows, job.rank).n > 0))
     coheriq_kernels_domain_reduce (call.next, expression, local, n_inputs, numbers, n_numbers,
                                    reduction, axis, result, &call.error);

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Transforms of rows are local, and one along the first of several axes lies between two transposes.
- * One long transform is not distributed: every rank gathers the signal, transforms it, and keeps its
- * own part of the result. */
+/* Transforms of rows are local, and one along the first of several axes lies between two
+ * transposes. One long transform is not distributed: every rank gathers the signal, transforms it,
+ * and keeps its own part of the result. */
 
 #include "transpose.h"
 

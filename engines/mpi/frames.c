@@ -37,8 +37,9 @@ get_span (const Call *call, const Framing *framing, int rank)
   Range frames = block_of (framing->n_frames, rank);
   gsize width = coheriq_kernels_array_get_n_rows (call->signature.inputs[1]);
 
-  return frames.n > 0 ? (Range){ frames.first * framing->hop, (frames.n - 1) * framing->hop + width }
-                      : (Range){ 0, 0 };
+  return frames.n > 0
+             ? (Range){ frames.first * framing->hop, (frames.n - 1) * framing->hop + width }
+             : (Range){ 0, 0 };
 }
 
 /* The samples in that span. */
@@ -68,7 +69,8 @@ copy_span (Share *self, Call *call, const Framing *framing)
                                             span.n, 1, &self->x, &call->error) ||
       !coheriq_kernels_array_map_all (array_is_split (x) ? call->in[0] : x,
                                       COHERIQ_KERNELS_ACCESS_READ, &source, &call->error) ||
-      !coheriq_kernels_array_map_all (self->x, COHERIQ_KERNELS_ACCESS_OVERWRITE, &target, &call->error))
+      !coheriq_kernels_array_map_all (self->x, COHERIQ_KERNELS_ACCESS_OVERWRITE, &target,
+                                      &call->error))
     return FALSE;
 
   if (own.n < span.n)
@@ -85,7 +87,8 @@ copy_span (Share *self, Call *call, const Framing *framing)
     wanted[rank] = get_samples (call, framing, rank);
 
   handshake (&call->signature, NULL);
-  rows_fetch ((guint8 *) target.data + offset, wanted, source.data, coheriq_kernels_array_get_n_rows (x), size);
+  rows_fetch ((guint8 *) target.data + offset, wanted, source.data,
+              coheriq_kernels_array_get_n_rows (x), size);
   return TRUE;
 }
 
@@ -108,7 +111,8 @@ share_init (Share *self, Call *call, const Framing *framing)
     return copy_span (self, call, framing);
 
   own = get_span (call, framing, job.rank);
-  return coheriq_kernels_array_map (x, COHERIQ_KERNELS_ACCESS_READ, own.first, own.n, &self->samples, &call->error) &&
+  return coheriq_kernels_array_map (x, COHERIQ_KERNELS_ACCESS_READ, own.first, own.n,
+                                    &self->samples, &call->error) &&
          (self->x = array_new_view (x, self->samples.data, own.n)) != NULL;
 }
 
@@ -167,10 +171,15 @@ distribute_short_time (CoheriqKernelsDomain *self,
                        CoheriqKernelsArray *out,
                        GError **error)
 {
-  Call call = { { "short_time", { x, window, bank }, { out }, .n_counts = 5, .counts = { hop, n, pad, detrend, spectrum } } };
+  Call call = { { "short_time",
+                  { x, window, bank },
+                  { out },
+                  .n_counts = 5,
+                  .counts = { hop, n, pad, detrend, spectrum } } };
   gboolean splits_frames = job.size > 1 && coheriq_kernels_array_get_rank (x) == 1;
   gsize length = coheriq_kernels_array_get_n_rows (x) + 2 * pad;
-  const Framing framing = { hop, pad, (length - coheriq_kernels_array_get_n_rows (window)) / hop + 1 };
+  const Framing framing = { hop, pad,
+                            (length - coheriq_kernels_array_get_n_rows (window)) / hop + 1 };
   Share share = { 0 };
 
   if (call_begin (&call, self) && share_init (&share, &call, splits_frames ? &framing : NULL))
@@ -178,8 +187,9 @@ distribute_short_time (CoheriqKernelsDomain *self,
       if (splits_frames && spectrum == COHERIQ_KERNELS_SPECTRUM_MEAN_POWER)
         average_frames (&call, &share, &framing, n, detrend);
       else
-        coheriq_kernels_domain_short_time (call.next, share.x, share.window, hop, n, splits_frames ? 0 : pad,
-                                           detrend, spectrum, share.bank, call.out[0], &call.error);
+        coheriq_kernels_domain_short_time (call.next, share.x, share.window, hop, n,
+                                           splits_frames ? 0 : pad, detrend, spectrum, share.bank,
+                                           call.out[0], &call.error);
     }
 
   share_clear (&share);

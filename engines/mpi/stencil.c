@@ -129,8 +129,7 @@ redo_edges (Call *call, const Strip *strip, const Stencil *stencil)
       strip_copy (strip, BEFORE_LAST, ABOVE);
     }
 
-  if (apply (call, stencil, x, out) &&
-      store_row (call, 0, strip_row (strip, N_STRIP_ROWS + FIRST)))
+  if (apply (call, stencil, x, out) && store_row (call, 0, strip_row (strip, N_STRIP_ROWS + FIRST)))
     store_row (call, n_rows - 1, strip_row (strip, N_STRIP_ROWS + LAST));
 }
 
@@ -166,7 +165,9 @@ distribute_stencil (CoheriqKernelsDomain *self,
                     GError **error)
 {
   const Stencil stencil = { a, b, edge };
-  Call call = { { "laplacian", { x }, { out }, 2, { a, b }, edge != COHERIQ_KERNELS_EDGE_NEAREST, { edge } } };
+  Call call = {
+    { "laplacian", { x }, { out }, 2, { a, b }, edge != COHERIQ_KERNELS_EDGE_NEAREST, { edge } }
+  };
   gsize n_rows = coheriq_kernels_array_get_n_rows (x);
 
   if (!call_begin (&call, self))

@@ -22,7 +22,8 @@ create_reversed (Call *call, CoheriqKernelsArray *model, gsize first, gsize last
 
   for (guint axis = 1; axis < rank; axis++)
     {
-      lengths[axis] = axis + 1 < rank ? coheriq_kernels_array_get_length (model, rank - 1 - axis) : last;
+      lengths[axis] =
+          axis + 1 < rank ? coheriq_kernels_array_get_length (model, rank - 1 - axis) : last;
       n_columns *= lengths[axis];
     }
 
@@ -50,7 +51,8 @@ transpose_into (Call *call, CoheriqKernelsArray *block, gsize n_rows, CoheriqKer
   gsize n_lines = coheriq_kernels_array_get_n_elements (target) / n_rows;
   g_autoptr (CoheriqKernelsArray) turned =
       create_reversed (call, block, n_turned_rows, coheriq_kernels_array_get_n_rows (block));
-  g_autofree guint8 *received = turned != NULL ? scratch_new (array_get_size (target), &call->error) : NULL;
+  g_autofree guint8 *received =
+      turned != NULL ? scratch_new (array_get_size (target), &call->error) : NULL;
   g_auto (CoheriqKernelsMapping) source = { 0 };
   g_auto (CoheriqKernelsMapping) lines = { 0 };
   Transfers transfers = { 0 };
@@ -58,7 +60,8 @@ transpose_into (Call *call, CoheriqKernelsArray *block, gsize n_rows, CoheriqKer
   if (received == NULL ||
       !coheriq_kernels_domain_transpose (call->next, block, turned, &call->error) ||
       !coheriq_kernels_array_map_all (turned, COHERIQ_KERNELS_ACCESS_READ, &source, &call->error) ||
-      !coheriq_kernels_array_map_all (target, COHERIQ_KERNELS_ACCESS_OVERWRITE, &lines, &call->error))
+      !coheriq_kernels_array_map_all (target, COHERIQ_KERNELS_ACCESS_OVERWRITE, &lines,
+                                      &call->error))
     return;
 
   handshake (&call->signature, NULL);
@@ -70,7 +73,8 @@ transpose_into (Call *call, CoheriqKernelsArray *block, gsize n_rows, CoheriqKer
       transfers_receive (&transfers, received + n_lines * columns.first * size,
                          n_lines * columns.n * size, rank);
       if (array_get_size (turned) > 0)
-        transfers_send (&transfers, (guint8 *) source.data + rows.first * array_get_row_size (turned),
+        transfers_send (&transfers,
+                        (guint8 *) source.data + rows.first * array_get_row_size (turned),
                         rows.n * array_get_row_size (turned), rank);
     }
   transfers_finish (&transfers);
@@ -98,7 +102,10 @@ transpose_to_new (Call *call, CoheriqKernelsArray *block, gsize n_rows)
 }
 
 gboolean
-distribute_transpose (CoheriqKernelsDomain *self, CoheriqKernelsArray *x, CoheriqKernelsArray *out, GError **error)
+distribute_transpose (CoheriqKernelsDomain *self,
+                      CoheriqKernelsArray *x,
+                      CoheriqKernelsArray *out,
+                      GError **error)
 {
   Call call = { { "transpose", { x }, { out } } };
 

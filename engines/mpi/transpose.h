@@ -8,6 +8,9 @@
 
 CoheriqKernelsArray *transpose_create_block (Call *call, CoheriqKernelsArray *model, gsize n_rows);
 
-void transpose_into (Call *call, CoheriqKernelsArray *block, gsize n_rows, CoheriqKernelsArray *target);
+void transpose_into (Call *call,
+                     CoheriqKernelsArray *block,
+                     gsize n_rows,
+                     CoheriqKernelsArray *target);
 
 CoheriqKernelsArray *transpose_to_new (Call *call, CoheriqKernelsArray *block, gsize n_rows);

@@ -162,8 +162,10 @@ pick_maker (Domain *self, CoheriqKernelsDtype dtype, gsize n_rows, gsize n_colum
 #define ENTRY_ball_hits pick (self, KERNEL_ball_hits, "divergent", weigh_samples (n, dims))
 #define ENTRY_synchronize routed_next (self)
 #define ENTRY_is_root routed_next (self)
-#define ENTRY_map pick (self, KERNEL_map, "expression", weigh_lists (inputs, n_inputs, outputs, n_outputs))
-#define ENTRY_reduce pick (self, KERNEL_reduce, "expression", weigh_lists (inputs, n_inputs, &out, 1))
+#define ENTRY_map \
+  pick (self, KERNEL_map, "expression", weigh_lists (inputs, n_inputs, outputs, n_outputs))
+#define ENTRY_reduce \
+  pick (self, KERNEL_reduce, "expression", weigh_lists (inputs, n_inputs, &out, 1))
 #define ENTRY_transform pick (self, KERNEL_transform, "fft", weigh (x, NULL, out))
 #define ENTRY_product pick (self, KERNEL_product, "dense-linear", weigh_product (a, b, out))
 #define ENTRY_transpose pick (self, KERNEL_transpose, "elementwise-map", weigh (x, NULL, out))

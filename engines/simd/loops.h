@@ -127,8 +127,12 @@ typedef struct
   void (*laplacian) (
       const SimdSpan *span, size_t n_rows, size_t n_columns, size_t begin, size_t end);
   /* Does again those of them that are at an edge. With no rows, the grid is a line. */
-  void (*redo_edges) (
-      const SimdSpan *span, SimdEdge edge, size_t n_rows, size_t n_columns, size_t begin, size_t end);
+  void (*redo_edges) (const SimdSpan *span,
+                      SimdEdge edge,
+                      size_t n_rows,
+                      size_t n_columns,
+                      size_t begin,
+                      size_t end);
   /* Copies the columns of @from, whose steps count elements, to rows that lie @out_step apart. */
   void (*transpose) (const SimdGrid *from, void *out, size_t out_step, bool stream);
   const SimdTileLoops *tiles;

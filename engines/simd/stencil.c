@@ -34,7 +34,8 @@ stencil_task (gsize task, guint thread, gpointer data)
 {
   const StencilJob *job = data;
 
-  fill_range (job, simd_split_get_begin (&job->split, task), simd_split_get_end (&job->split, task));
+  fill_range (job, simd_split_get_begin (&job->split, task),
+              simd_split_get_end (&job->split, task));
 }
 
 G_ALWAYS_INLINE static inline gboolean

@@ -42,7 +42,8 @@ transpose_task (gsize task, guint thread, gpointer data)
   const TransposeJob *job = data;
   gsize n_rows = job->lengths[0];
   gsize n_columns = job->lengths[job->rank - 1];
-  gsize end = MIN ((task + 1) * job->blocks_per_task, job->n_down * job->n_matrices * job->n_across);
+  gsize end =
+      MIN ((task + 1) * job->blocks_per_task, job->n_down * job->n_matrices * job->n_across);
 
   for (gsize block = task * job->blocks_per_task; block < end; block++)
     {

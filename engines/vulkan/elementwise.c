@@ -17,7 +17,8 @@ static VulkanValue
 begin (Map *map, CoheriqKernelsArray *x, gsize n_rows)
 {
   vulkan_job_begin (&map->job, x);
-  vulkan_recipe_init (&map->recipe, &map->job, n_rows, coheriq_kernels_array_get_n_elements (x) / n_rows);
+  vulkan_recipe_init (&map->recipe, &map->job, n_rows,
+                      coheriq_kernels_array_get_n_elements (x) / n_rows);
 
   return vulkan_recipe_read (&map->recipe, &map->job, x);
 }
@@ -25,7 +26,8 @@ begin (Map *map, CoheriqKernelsArray *x, gsize n_rows)
 static gboolean
 end (Map *map, VulkanValue result, CoheriqKernelsArray *out, GError **error)
 {
-  const VulkanPlace place = { vulkan_job_write (&map->job, out), coheriq_kernels_array_get_dtype (out) };
+  const VulkanPlace place = { vulkan_job_write (&map->job, out),
+                              coheriq_kernels_array_get_dtype (out) };
 
   vulkan_recipe_store (&map->recipe, result, place);
   vulkan_pass_run (&map->job, &map->recipe.program);
@@ -77,7 +79,8 @@ vulkan_multiply (CoheriqKernelsDomain *self,
 {
   Map map;
   VulkanRecipe *recipe = &map.recipe;
-  VulkanValue value = begin (&map, x, coheriq_kernels_array_get_n_elements (x) / coheriq_kernels_array_get_n_elements (y));
+  VulkanValue value = begin (
+      &map, x, coheriq_kernels_array_get_n_elements (x) / coheriq_kernels_array_get_n_elements (y));
 
   value = vulkan_recipe_multiply (recipe, value, vulkan_recipe_read (recipe, &map.job, y));
 
@@ -96,7 +99,8 @@ vulkan_abs2 (CoheriqKernelsDomain *self,
   VulkanValue square = vulkan_recipe_apply (recipe, "multiply", value.re, value.re);
 
   if (value.is_complex)
-    square = vulkan_recipe_add (recipe, square, vulkan_recipe_apply (recipe, "multiply", value.im, value.im));
+    square = vulkan_recipe_add (recipe, square,
+                                vulkan_recipe_apply (recipe, "multiply", value.im, value.im));
 
   return end (&map, square, out, error);
 }
@@ -112,7 +116,8 @@ vulkan_log (CoheriqKernelsDomain *self,
   VulkanRecipe *recipe = &map.recipe;
   VulkanValue value = begin (&map, x, 1);
 
-  value = vulkan_recipe_apply (recipe, "maximum", value.re, vulkan_recipe_number (recipe, floor).re);
+  value =
+      vulkan_recipe_apply (recipe, "maximum", value.re, vulkan_recipe_number (recipe, floor).re);
   value = vulkan_recipe_apply (recipe, "log", value.re, value.re);
 
   return end (&map, value, out, error);

@@ -7,8 +7,6 @@
 
 #include <glib/gi18n-lib.h>
 
-
-
 /* @program has its loops, its numbers and its combination. */
 static gboolean
 run (VulkanProgram *program,
@@ -61,7 +59,8 @@ vulkan_map (CoheriqKernelsDomain *self,
 {
   VulkanProgram program = { .numbers = numbers, .n_inputs = n_inputs, .n_outputs = n_outputs };
 
-  coheriq_kernels_loops_init (&program.loops, inputs, n_inputs, outputs[0], COHERIQ_KERNELS_ALL_AXES);
+  coheriq_kernels_loops_init (&program.loops, inputs, n_inputs, outputs[0],
+                              COHERIQ_KERNELS_ALL_AXES);
 
   return run (&program, expression, inputs, outputs, error);
 }

@@ -76,7 +76,8 @@ make_filter (VulkanTransform *self)
   VulkanTransform line = *self, forward;
   VulkanSpan filter = span_of_filter (self);
 
-  self->filter = filter.chunk = vulkan_job_take_scratch (self->job, VULKAN_HEAP_DEVICE, filter.size);
+  self->filter = filter.chunk =
+      vulkan_job_take_scratch (self->job, VULKAN_HEAP_DEVICE, filter.size);
   line.batch = 1;
   forward = plan_padded (&line, FALSE);
   run_step (&line, MAKE_FILTER, 1, filter, filter);

@@ -210,9 +210,9 @@ vulkan_transform (CoheriqKernelsDomain *self,
   plan.out.chunk = vulkan_job_write (job, out);
   vulkan_plan_take_scratch (&plan.transform, n_lines);
   if (plan.loads)
-    plan.scratch = vulkan_job_take_scratch (
-        job, VULKAN_HEAP_DEVICE,
-        n_lines * plan.transform.width * count_scratch_parts (&plan) * job->real_size);
+    plan.scratch = vulkan_job_take_scratch (job, VULKAN_HEAP_DEVICE,
+                                            n_lines * plan.transform.width *
+                                                count_scratch_parts (&plan) * job->real_size);
 
   for (gsize top = 0; top < plan.n_rows && vulkan_job_is_well (job); top += plan.largest.n_rows)
     for (gsize left = 0; left < plan.batch; left += plan.largest.n_lines)

@@ -222,7 +222,7 @@ void
 vulkan_job_dispatch (VulkanJob *job, const VulkanDispatch *dispatch)
 {
   VulkanVariant variant = { dispatch->shader, job->real_size == sizeof (double),
- .calls = dispatch->calls, .n_calls = dispatch->n_calls };
+                            .calls = dispatch->calls, .n_calls = dispatch->n_calls };
   VulkanPipeline *pipeline;
   VulkanCommand command;
 

@@ -28,7 +28,7 @@ typedef struct
 
   VulkanOperand operands[VULKAN_MAX_OPERANDS];
   guint n_operands;
-  
+
   VulkanChunk *scratch[VULKAN_MAX_SCRATCH];
   guint n_scratch;
 } VulkanJob;

@@ -87,14 +87,14 @@ static void
 read_declarations (Linker *self)
 {
   FOR_EACH_INSTRUCTION (at, self)
-    if (OPCODE (at) == OP_NAME)
-      self->symbols[at[1]].name = (const char *) &at[2];
-    else if (OPCODE (at) == OP_ENTRY_POINT)
-      self->entry_point = at[2];
-    else if (OPCODE (at) == OP_TYPE_INT && at[2] == 32 && at[3] == 0)
-      self->unsigned_type = at[1];
-    else if (OPCODE (at) == OP_FUNCTION)
-      add_function (self, at);
+  if (OPCODE (at) == OP_NAME)
+    self->symbols[at[1]].name = (const char *) &at[2];
+  else if (OPCODE (at) == OP_ENTRY_POINT)
+    self->entry_point = at[2];
+  else if (OPCODE (at) == OP_TYPE_INT && at[2] == 32 && at[3] == 0)
+    self->unsigned_type = at[1];
+  else if (OPCODE (at) == OP_FUNCTION)
+    add_function (self, at);
 }
 
 /* Marks a function, its values and the functions that it calls. A value is an instruction's second
@@ -107,7 +107,8 @@ reach (Linker *self, const Function *function)
 
   for (const guint32 *at = &function->opcode; OPCODE (at) != OP_FUNCTION_END; at += LENGTH (at))
     {
-      if (LENGTH (at) > 2 && at[2] < self->begin[HEADER_NEXT_ID] && (OPCODE (at) == OP_FUNCTION || self->symbols[at[2]].function == NULL))
+      if (LENGTH (at) > 2 && at[2] < self->begin[HEADER_NEXT_ID] &&
+          (OPCODE (at) == OP_FUNCTION || self->symbols[at[2]].function == NULL))
         self->symbols[at[2]].is_reached = TRUE;
       if (OPCODE (at) == OP_FUNCTION_CALL)
         reach (self, self->symbols[at[3]].function);
@@ -214,15 +215,19 @@ copy_instruction (Linker *self, const guint32 *at, gsize n_calls)
 /* Returns the words of a module. Only the shader of expressions takes @calls. The error hands a
  * call on. */
 GArray *
-vulkan_link (
-    GBytes *spirv, const VulkanCall *calls, gsize n_calls, gboolean keeps_non_finite, GError **error)
+vulkan_link (GBytes *spirv,
+             const VulkanCall *calls,
+             gsize n_calls,
+             gboolean keeps_non_finite,
+             GError **error)
 {
   const guint32 *words = g_bytes_get_data (spirv, NULL);
   g_autoptr (GHashTable) functions = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (GArray) code = g_array_new (FALSE, FALSE, sizeof *words);
   g_autofree Symbol *symbols = g_new0 (Symbol, words[HEADER_NEXT_ID]);
   g_autofree const Function **callees = g_new0 (const Function *, n_calls + 1);
-  Linker self = { words, words + g_bytes_get_size (spirv) / sizeof *words, symbols, functions, .code = code };
+  Linker self = { words, words + g_bytes_get_size (spirv) / sizeof *words, symbols, functions,
+                  .code = code };
   gboolean is_reached = TRUE;
 
   read_declarations (&self);
@@ -234,16 +239,16 @@ vulkan_link (
 
   g_array_append_vals (code, words, HEADER_WORDS);
   FOR_EACH_INSTRUCTION (at, &self)
-    {
-      for (gsize i = 0; at == self.first_function && i < n_calls; i++)
-        emit (&self, OP_CONSTANT,
-              (guint32[]){ self.unsigned_type, get_new_id (&self, 2 * i), calls[i].literal }, 3);
+  {
+    for (gsize i = 0; at == self.first_function && i < n_calls; i++)
+      emit (&self, OP_CONSTANT,
+            (guint32[]){ self.unsigned_type, get_new_id (&self, 2 * i), calls[i].literal }, 3);
 
-      if (OPCODE (at) == OP_FUNCTION)
-        is_reached = symbols[at[2]].is_reached;
-      if (is_reached && is_wanted (&self, at, keeps_non_finite))
-        copy_instruction (&self, at, n_calls);
-    }
+    if (OPCODE (at) == OP_FUNCTION)
+      is_reached = symbols[at[2]].is_reached;
+    if (is_reached && is_wanted (&self, at, keeps_non_finite))
+      copy_instruction (&self, at, n_calls);
+  }
 
   if (self.evaluate != NULL)
     emit_function (&self, calls, callees, n_calls);

@@ -4,5 +4,8 @@
 
 #include "shaders.h"
 
-GArray *vulkan_link (
-    GBytes *spirv, const VulkanCall *calls, gsize n_calls, gboolean keeps_non_finite, GError **error);
+GArray *vulkan_link (GBytes *spirv,
+                     const VulkanCall *calls,
+                     gsize n_calls,
+                     gboolean keeps_non_finite,
+                     GError **error);

@@ -38,8 +38,7 @@ vulkan_potential (CoheriqKernelsDomain *self,
   threads = job.device->threads;
   block = MIN (vulkan_job_get_range (&job) / 4, 256 * threads);
 
-  tally =
-      vulkan_tally_begin (&job, n <= block ? count_groups (&job, n, n, TRUE) : G_MAXUINT64);
+  tally = vulkan_tally_begin (&job, n <= block ? count_groups (&job, n, n, TRUE) : G_MAXUINT64);
 
   for (gsize p = 0; p < n && vulkan_job_is_well (&job); p += block)
     for (gsize q = 0; q <= p; q += block)

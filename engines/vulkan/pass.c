@@ -51,13 +51,15 @@ choose_tiling (Pass *self)
   const gsize threads = self->job->device->threads;
   const gsize n_terms = vulkan_program_count (program, self->block, TRUE);
   const gboolean is_along_terms = vulkan_program_reduces (program, last);
-  const gsize n_lanes = round_up_to_power (vulkan_divide_up (n_terms, is_along_terms ? 4 * STEPS : STEPS));
+  const gsize n_lanes =
+      round_up_to_power (vulkan_divide_up (n_terms, is_along_terms ? 4 * STEPS : STEPS));
   VulkanTiling *tiling = &self->tiling;
   gsize across = MIN (n_lanes, threads), per_turn;
 
   if (!is_along_terms)
-    across = MAX (MIN (round_up_to_power (vulkan_divide_up (self->block[last], 4)), self->max_across),
-                  threads / n_lanes);
+    across =
+        MAX (MIN (round_up_to_power (vulkan_divide_up (self->block[last], 4)), self->max_across),
+             threads / n_lanes);
 
   per_turn = is_along_terms ? 4 * across : threads / across;
   tiling->log_across = vulkan_log2 (across);
@@ -117,7 +119,8 @@ shrink_block (Pass *self, gboolean may_cut_terms)
     {
       const gsize unit = loop + 1 == self->program->loops.n_loops ? 4 : 1;
 
-      if (self->block[loop] > unit && (may_cut_terms || !vulkan_program_reduces (self->program, loop)))
+      if (self->block[loop] > unit &&
+          (may_cut_terms || !vulkan_program_reduces (self->program, loop)))
         {
           self->block[loop] = vulkan_round_up (vulkan_divide_up (self->block[loop], 2), unit);
           return TRUE;
@@ -143,7 +146,8 @@ choose_block (Pass *self)
     }
   while (shrink_block (self, FALSE));
 
-  vulkan_job_decline (self->job, _ ("the device cannot bind the %zu partial results of a reduction"),
+  vulkan_job_decline (self->job,
+                      _ ("the device cannot bind the %zu partial results of a reduction"),
                       self->n_shares);
 }
 
@@ -195,7 +199,8 @@ reduce_shares (const Pass *self, VulkanPlace to, VulkanChunk *shares, gsize n_ke
   recipe.dtype = coheriq_kernels_dtype_get_real (to.dtype);
   recipe.program.combination = self->program->combination;
   recipe.program.loops.axis = 0;
-  vulkan_recipe_store (&recipe, vulkan_recipe_load (&recipe, (VulkanPlace){ shares, to.dtype }, FALSE), to);
+  vulkan_recipe_store (&recipe,
+                       vulkan_recipe_load (&recipe, (VulkanPlace){ shares, to.dtype }, FALSE), to);
   run (self->job, &recipe.program, MAX_LATER_ACROSS);
 }
 
@@ -207,8 +212,9 @@ run_shares (Pass *self, VulkanProgram *part, gboolean has_vectors)
   const VulkanPlace to = part->outputs[0];
   VulkanPlace shares = { NULL, to.dtype };
 
-  shares.chunk = vulkan_job_take_scratch (
-      self->job, VULKAN_HEAP_DEVICE, self->n_shares * n_kept * coheriq_kernels_dtype_get_size (to.dtype));
+  shares.chunk =
+      vulkan_job_take_scratch (self->job, VULKAN_HEAP_DEVICE,
+                               self->n_shares * n_kept * coheriq_kernels_dtype_get_size (to.dtype));
 
   do
     {
@@ -232,7 +238,8 @@ run (VulkanJob *job, const VulkanProgram *program, gsize max_across)
 
   choose_block (&self);
 
-  for (gboolean has_more = TRUE; has_more && vulkan_job_is_well (job); has_more = advance (&self, FALSE))
+  for (gboolean has_more = TRUE; has_more && vulkan_job_is_well (job);
+       has_more = advance (&self, FALSE))
     {
       cut (&self, &part);
       if (self.n_shares > 1)

@@ -10,8 +10,6 @@
 #define COMPILER_SPACE (160 * VULKAN_MIB)
 #define MAX_STATISTICS 64
 
-
-
 static guint
 hash_variant (gconstpointer key)
 {
@@ -107,8 +105,6 @@ vulkan_pipelines_settle (VulkanDevice *device)
   g_mutex_unlock (&device->pipelines->lock);
 }
 
-
-
 static gboolean
 uses_subgroups (VulkanDevice *device, const VulkanVariant *variant)
 {
@@ -129,8 +125,7 @@ keeps_non_finite (VulkanDevice *device, const VulkanVariant *variant)
 {
   const VkPhysicalDeviceVulkan12Properties *properties = &device->hardware->properties_1_2;
 
-  return !device->options->no_float_controls &&
-         properties->shaderSignedZeroInfNanPreserveFloat32 &&
+  return !device->options->no_float_controls && properties->shaderSignedZeroInfNanPreserveFloat32 &&
          (properties->shaderSignedZeroInfNanPreserveFloat64 || !variant->is_double);
 }
 
@@ -235,7 +230,9 @@ vulkan_pipelines_get (VulkanDevice *device, const VulkanVariant *variant, GError
     return pipeline;
 
   if (!vulkan_device_check (device, error) ||
-      !vulkan_succeeded (vulkan_has_address_space (COMPILER_SPACE) ? VK_SUCCESS : VK_ERROR_OUT_OF_HOST_MEMORY, error) ||
+      !vulkan_succeeded (vulkan_has_address_space (COMPILER_SPACE) ? VK_SUCCESS
+                                                                   : VK_ERROR_OUT_OF_HOST_MEMORY,
+                         error) ||
       (code = load_code (device, variant, error)) == NULL ||
       !vulkan_succeeded (compile (device, variant, code, &handle), error))
     return NULL;

@@ -104,10 +104,9 @@ bind_arrays (Encoder *self, gsize n_results)
     if (program->inputs[i].chunk != NULL)
       {
         self->input_bindings[i] = (guint16) self->n_spans;
-        self->input_accesses[i] =
-            bind (self, &program->inputs[i],
-                  vulkan_program_measure_input (program, loops->lengths, i)) |
-            (loops->strides[i][loops->n_loops - 1] != 0 ? ACCESS_MOVES : 0);
+        self->input_accesses[i] = bind (self, &program->inputs[i],
+                                        vulkan_program_measure_input (program, loops->lengths, i)) |
+                                  (loops->strides[i][loops->n_loops - 1] != 0 ? ACCESS_MOVES : 0);
 
         /* A stride past 32 bits belongs to a loop that has one turn here. */
         for (guint loop = 0; loop + 1 < loops->n_loops; loop++)
@@ -160,7 +159,8 @@ encode (Encoder *self, const CoheriqKernelsNode *node)
       call.literal = self->output_accesses[node->index];
       call.n_values = 2;
       call.values[0] = (guint16) node->arguments[0];
-      call.values[1] = (guint16) node[is_complex (program->outputs[node->index].dtype)].arguments[0];
+      call.values[1] =
+          (guint16) node[is_complex (program->outputs[node->index].dtype)].arguments[0];
     }
 
   return call;
@@ -177,7 +177,8 @@ set_constants (VulkanDispatch *dispatch, const VulkanProgram *program, guint32 f
   dispatch->constants[2] = program->combination;
   dispatch->constants[3] =
       flags | (is_complex (dtype) ? RESULT_IS_COMPLEX : 0) |
-      (coheriq_kernels_dtype_get_real (dtype) == COHERIQ_KERNELS_DTYPE_FLOAT64 ? RESULT_IS_DOUBLE : 0);
+      (coheriq_kernels_dtype_get_real (dtype) == COHERIQ_KERNELS_DTYPE_FLOAT64 ? RESULT_IS_DOUBLE
+                                                                               : 0);
 }
 
 /* The first binding is a table of the words that the push constants have no room for. Without any,
@@ -221,8 +222,9 @@ vulkan_program_run (VulkanJob *job,
     .shader = VULKAN_SHADER_EXPRESSION,
     .calls = calls,
     .n_more_written = self->n_outputs,
-    .n_groups = self->combination == VULKAN_COMBINATION_NONE ? vulkan_divide_up (n_kept, per_turn)
-                                                             : tiling->n_shares * vulkan_divide_up (n_kept, tiling->strip),
+    .n_groups = self->combination == VULKAN_COMBINATION_NONE
+                    ? vulkan_divide_up (n_kept, per_turn)
+                    : tiling->n_shares * vulkan_divide_up (n_kept, tiling->strip),
     .group_work = per_turn * MAX (tiling->n_turns, 1) * work,
   };
   Encoder encoder = { self, &dispatch, 1, words, N_FIRST_WORDS };

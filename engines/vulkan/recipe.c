@@ -54,11 +54,13 @@ vulkan_recipe_load (VulkanRecipe *self, VulkanPlace place, gboolean is_row)
 VulkanValue
 vulkan_recipe_read (VulkanRecipe *self, VulkanJob *job, CoheriqKernelsArray *array)
 {
-  const VulkanPlace place = { vulkan_job_read (job, array), coheriq_kernels_array_get_dtype (array) };
+  const VulkanPlace place = { vulkan_job_read (job, array),
+                              coheriq_kernels_array_get_dtype (array) };
   const CoheriqKernelsLoops *loops = &self->program.loops;
 
-  return vulkan_recipe_load (
-      self, place, coheriq_kernels_array_get_n_elements (array) == loops->lengths[loops->n_loops - 1]);
+  return vulkan_recipe_load (self, place,
+                             coheriq_kernels_array_get_n_elements (array) ==
+                                 loops->lengths[loops->n_loops - 1]);
 }
 
 VulkanValue
@@ -68,7 +70,8 @@ vulkan_recipe_number (VulkanRecipe *self, double number)
 
   self->numbers[index] = number;
 
-  return (VulkanValue){ add_node (self, (CoheriqKernelsNode){ COHERIQ_KERNELS_NODE_NUMBER, .index = index }) };
+  return (VulkanValue){ add_node (
+      self, (CoheriqKernelsNode){ COHERIQ_KERNELS_NODE_NUMBER, .index = index }) };
 }
 
 /* An operation of one argument ignores @b. */

@@ -12,7 +12,8 @@ read_part (const VulkanJob *job, gconstpointer data, gsize part)
   if (part >= job->parts)
     return 0;
 
-  return job->real_size == sizeof (float) ? ((const float *) data)[part] : ((const double *) data)[part];
+  return job->real_size == sizeof (float) ? ((const float *) data)[part]
+                                          : ((const double *) data)[part];
 }
 
 /* Combines the elements of @x, or their products with those of @y if there is one. */

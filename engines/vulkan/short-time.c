@@ -70,7 +70,8 @@ choose_blocks (Plan *plan, gboolean keeps_powers)
 
   n_frames = MIN (vulkan_plan_fit_scratch (job, scratch_length),
                   vulkan_job_fit_rows (job, plan->result_length, plan->result_length));
-  n_signals = MIN (n_frames / plan->n_frames, vulkan_job_fit_rows (job, plan->length, plan->length));
+  n_signals =
+      MIN (n_frames / plan->n_frames, vulkan_job_fit_rows (job, plan->length, plan->length));
   n_frames = MIN (n_frames, vulkan_job_fit_rows (job, plan->hop, plan->width));
 
   plan->largest.n_frames = MIN (n_frames, plan->n_frames);
@@ -125,8 +126,7 @@ prepare_frames (Plan *plan, const Block *block)
       block->n_signals, plan->length, MAX (n_present, 1));
   const VulkanSpan frames = vulkan_job_span (job, plan->frames, 0, n_rows * plan->transform.width);
   const VulkanSpan means = vulkan_job_span (job, plan->frame_means, 0, 2 * n_rows);
-  const guint log_lanes =
-      vulkan_log2 (CLAMP (plan->width / MIN_SAMPLES_PER_THREAD, 1, threads));
+  const guint log_lanes = vulkan_log2 (CLAMP (plan->width / MIN_SAMPLES_PER_THREAD, 1, threads));
   VulkanDispatch dispatch = {
     .shader = VULKAN_SHADER_FRAMES,
     .constants = { FIND_MEANS },

@@ -27,7 +27,9 @@ run_block (VulkanJob *job, const Grid *grid, gsize top, gsize n_rows, gsize left
   const gboolean wraps = grid->edge == COHERIQ_KERNELS_EDGE_WRAP;
   const gsize bottom_row = (grid->n_rows - 1) * grid->width + left;
   const gsize above = top > 0 ? first - grid->width : wraps ? bottom_row : first;
-  const gsize below = top + n_rows < grid->n_rows ? last_row + grid->width : wraps ? left : last_row;
+  const gsize below = top + n_rows < grid->n_rows ? last_row + grid->width
+                      : wraps                     ? left
+                                                  : last_row;
   const gsize far_end = top * grid->width + (left > 0 ? 0 : grid->width - job->parts);
   const gsize left_margin = left > 0 ? job->parts : 0;
   const gsize right_margin = left + width < grid->width ? job->parts : 0;
@@ -42,8 +44,9 @@ run_block (VulkanJob *job, const Grid *grid, gsize top, gsize n_rows, gsize left
                                 left_margin + n_rows * width + right_margin),
                vulkan_job_span (job, grid->x, above, width),
                vulkan_job_span (job, grid->x, below, width),
- vulkan_job_span (job, grid->x, far_end, job->parts) },
-    .words = { n_rows, width, job->parts, left_margin, right_margin, top == 0, top + n_rows == grid->n_rows },
+               vulkan_job_span (job, grid->x, far_end, job->parts) },
+    .words = { n_rows, width, job->parts, left_margin, right_margin, top == 0,
+               top + n_rows == grid->n_rows },
     .numbers = { grid->a, grid->b, 2 + grid->n_zero_sides },
     .n_groups = vulkan_divide_up (n_threads, job->device->threads),
   };
@@ -73,7 +76,8 @@ vulkan_stencil (CoheriqKernelsDomain *self,
       coheriq_kernels_array_get_n_columns (x) > 1 ? coheriq_kernels_array_get_n_rows (x) : 1;
   grid.width = vulkan_job_count_reals (&job, x) / grid.n_rows;
 
-  if (grid.n_rows == 1 && coheriq_kernels_array_get_n_dims (x) == 2 && edge == COHERIQ_KERNELS_EDGE_ZERO)
+  if (grid.n_rows == 1 && coheriq_kernels_array_get_n_dims (x) == 2 &&
+      edge == COHERIQ_KERNELS_EDGE_ZERO)
     grid.n_zero_sides = 2;
 
   max_width = MIN (grid.width, vulkan_job_get_range (&job) / 2);

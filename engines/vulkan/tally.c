@@ -6,7 +6,7 @@
 
 /* @n_groups is at least that of any one dispatch; if it is that of all, the host waits once. */
 VulkanTally
-vulkan_tally_begin (VulkanJob *job,  guint64 n_groups)
+vulkan_tally_begin (VulkanJob *job, guint64 n_groups)
 {
   gsize capacity = (gsize) MIN (n_groups, vulkan_tally_get_max_groups (job));
 
@@ -14,7 +14,7 @@ vulkan_tally_begin (VulkanJob *job,  guint64 n_groups)
     .job = job,
     .pairs = vulkan_job_take_scratch (job, VULKAN_HEAP_HOST, 2 * capacity * job->real_size),
     .capacity = capacity,
-    
+
   };
 }
 

@@ -23,7 +23,7 @@ vulkan_tally_get_max_groups (const VulkanJob *job)
   return MIN (vulkan_job_get_range (job) / 4, 1 << 16);
 }
 
-VulkanTally vulkan_tally_begin (VulkanJob *job,  guint64 n_groups);
+VulkanTally vulkan_tally_begin (VulkanJob *job, guint64 n_groups);
 void vulkan_tally_dispatch (VulkanTally *tally, VulkanDispatch *dispatch);
 void vulkan_tally_end (VulkanTally *tally);
 double vulkan_tally_get (const VulkanTally *tally, int part);

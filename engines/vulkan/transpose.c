@@ -53,7 +53,8 @@ static void
 run_block (VulkanJob *job, const Shape *shape, gsize top, gsize m, gsize left, gsize n)
 {
   const gsize parts = job->parts, middle = shape->middle;
-  const guint log_tile = vulkan_log2 (job->device->threads) + LOG_POINTS_PER_THREAD - (job->real_size * parts == 16);
+  const guint log_tile =
+      vulkan_log2 (job->device->threads) + LOG_POINTS_PER_THREAD - (job->real_size * parts == 16);
   const guint log_width = choose_log_width (log_tile, m, n);
   VulkanDispatch dispatch = {
     .shader = VULKAN_SHADER_TRANSPOSE,
@@ -88,8 +89,10 @@ vulkan_transpose (CoheriqKernelsDomain *self,
   read_shape (&shape, x);
 
   most = vulkan_job_get_range (&job) / 2 / job.parts;
-  max_m = vulkan_job_fit_rows (&job, shape.n * job.parts, MIN (shape.n, most) * job.parts) / shape.middle;
-  max_n = vulkan_job_fit_rows (&job, shape.m * job.parts, MIN (shape.m, most) * job.parts) / shape.middle;
+  max_m = vulkan_job_fit_rows (&job, shape.n * job.parts, MIN (shape.n, most) * job.parts) /
+          shape.middle;
+  max_n = vulkan_job_fit_rows (&job, shape.m * job.parts, MIN (shape.m, most) * job.parts) /
+          shape.middle;
   max_m = MIN (max_m, most);
   max_n = MIN (max_n, most);
   if (max_m == 0 || max_n == 0)

@@ -94,10 +94,9 @@ def expression(text, function, arrays, bound):
     """The peers run `function` as it is written, one operation after another."""
     answer = function(np, *(array.astype(float) for array in arrays))
     ways = {"coheriq": lambda k: k.formula(text, arrays, np.shape(answer))}
-    return Problem("×".join(map(str, arrays[0].shape)), answer, bound(answer), ways | both(function, *arrays))
-
-
-
+    return Problem(
+        "×".join(map(str, arrays[0].shape)), answer, bound(answer), ways | both(function, *arrays)
+    )
 
 
 def polynomial(n):
@@ -147,7 +146,9 @@ def squares(n_rows, axis):
 
 def queued_total(n):
     """The sum stays on the device, so nobody waits for it."""
-    return expression("sum(x)", lambda _, x: x.sum(), [np.abs(random(n))], lambda s: 32 * EPSILON * s)
+    return expression(
+        "sum(x)", lambda _, x: x.sum(), [np.abs(random(n))], lambda s: 32 * EPSILON * s
+    )
 
 
 def transpose(side):

@@ -49,7 +49,9 @@ QUICK_BUGS = {
     # All are a little outside the bound.
     "imprecise": within(TAKE_ARRAYS),
     "single-precision": within(TAKE_ARRAYS, DOUBLE),
-    "plain-sum": within({"sum", "cumsum"}) | within({"dot"}, REAL) | within({"reduce"}, {"float32"}),
+    "plain-sum": within({"sum", "cumsum"})
+    | within({"dot"}, REAL)
+    | within({"reduce"}, {"float32"}),
     # Some shapes go wrong.
     "one-element": within(ALL - {"potential", "spectrogram"}),
     "tail": within(ALL),

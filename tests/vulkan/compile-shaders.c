@@ -20,7 +20,8 @@ compile (VulkanDevice *device, const VulkanVariant *variant)
   if (error != NULL)
     {
       g_printerr ("%s\n", error->message);
-      exit (g_error_matches (error, COHERIQ_KERNELS_ERROR, COHERIQ_KERNELS_ERROR_UNSUPPORTED) ? 2 : 1);
+      exit (g_error_matches (error, COHERIQ_KERNELS_ERROR, COHERIQ_KERNELS_ERROR_UNSUPPORTED) ? 2
+                                                                                              : 1);
     }
   n_compiled++;
 }
@@ -36,9 +37,11 @@ compile_expression (VulkanDevice *device, guint16 bits, const char *operation)
     { "store", 7 << 3, 1, bits, 2, { 2, 2 } },
   };
 
-  compile (device, &(VulkanVariant){ VULKAN_SHADER_EXPRESSION, bits == 64, { 1, 0, 0, 1 }, calls, 4 });
+  compile (device,
+           &(VulkanVariant){ VULKAN_SHADER_EXPRESSION, bits == 64, { 1, 0, 0, 1 }, calls, 4 });
   calls[3] = (VulkanCall){ "give", 0, 0, bits, 2, { 2, 2 } };
-  compile (device, &(VulkanVariant){ VULKAN_SHADER_EXPRESSION, bits == 64, { 3, 2, 1, 4 }, calls, 4 });
+  compile (device,
+           &(VulkanVariant){ VULKAN_SHADER_EXPRESSION, bits == 64, { 3, 2, 1, 4 }, calls, 4 });
 }
 
 static void

@@ -23,17 +23,38 @@ divide (long double a, long double b)
 }
 
 static const Function functions[] = {
-  { "divide", NULL, divide }, { "power", NULL, powl }, { "fmod", NULL, fmodl },
-  { "hypot", NULL, hypotl }, { "arctan2", NULL, atan2l }, { "sqrt", sqrtl }, { "exp", expl },
-  { "expm1", expm1l }, { "log", logl }, { "log2", log2l }, { "log10", log10l },
-  { "log1p", log1pl }, { "sin", sinl }, { "cos", cosl }, { "tan", tanl }, { "arcsin", asinl },
-  { "arccos", acosl }, { "arctan", atanl }, { "tanh", tanhl }, { "erf", erfl },
-  { "floor", floorl }, { "ceil", ceill }, { "trunc", truncl }, { "rint", rintl },
+  { "divide", NULL, divide },
+  { "power", NULL, powl },
+  { "fmod", NULL, fmodl },
+  { "hypot", NULL, hypotl },
+  { "arctan2", NULL, atan2l },
+  { "sqrt", sqrtl },
+  { "exp", expl },
+  { "expm1", expm1l },
+  { "log", logl },
+  { "log2", log2l },
+  { "log10", log10l },
+  { "log1p", log1pl },
+  { "sin", sinl },
+  { "cos", cosl },
+  { "tan", tanl },
+  { "arcsin", asinl },
+  { "arccos", acosl },
+  { "arctan", atanl },
+  { "tanh", tanhl },
+  { "erf", erfl },
+  { "floor", floorl },
+  { "ceil", ceill },
+  { "trunc", truncl },
+  { "rint", rintl },
 };
 
 /* The last has the most digits that cancel in any double's reduction by π/2. */
-static const double specials[] = { 0, 0.5, 1, 1.5, 2, 2.5, 3, 1e30, FLT_MIN, FLT_MAX, DBL_MIN,
-                                   DBL_MAX, INFINITY, NAN, 6381956970095103 * 0x1p797 };
+static const double specials[] = {
+  0,       0.5,     1,        1.5,     2,
+  2.5,     3,       1e30,     FLT_MIN, FLT_MAX,
+  DBL_MIN, DBL_MAX, INFINITY, NAN,     6381956970095103 * 0x1p797
+};
 #define N_SPECIALS (2 * G_N_ELEMENTS (specials))
 
 static double
@@ -67,7 +88,8 @@ new_vector (const double *values, gsize n, gboolean single)
   Array *array = new_array (single ? F32 : F64, 0, n);
   g_auto (CoheriqKernelsMapping) mapping = { 0 };
 
-  g_assert_true (coheriq_kernels_array_map_all (array, COHERIQ_KERNELS_ACCESS_OVERWRITE, &mapping, NULL));
+  g_assert_true (
+      coheriq_kernels_array_map_all (array, COHERIQ_KERNELS_ACCESS_OVERWRITE, &mapping, NULL));
   for (gsize i = 0; i < n; i++)
     if (single)
       ((float *) mapping.data)[i] = (float) values[i];
@@ -92,7 +114,8 @@ draw_arguments (const Function *function, double *x, double *y, gsize n, gboolea
 
       /* A power is hardest where its result is huge or tiny, but still finite. */
       if (function->binary == powl && !is_special && i % 2 == 0)
-        y[i] = g_rand_double_range (dice, -1, 1) * (single ? 127 : 1023) / log2 (x[i] = fabs (x[i]));
+        y[i] =
+            g_rand_double_range (dice, -1, 1) * (single ? 127 : 1023) / log2 (x[i] = fabs (x[i]));
 
       x[i] = single ? (float) x[i] : x[i];
       y[i] = single ? (float) y[i] : y[i];
@@ -134,7 +157,8 @@ check (const Function *function, gboolean single)
 {
   const gsize n = g_test_slow () ? 1 << 20 : 1 << 14;
   g_autofree double *x = g_new (double, n), *y = g_new (double, n);
-  g_autofree char *text = g_strconcat (function->name, function->unary != NULL ? "(x)" : "(x, y)", NULL);
+  g_autofree char *text =
+      g_strconcat (function->name, function->unary != NULL ? "(x)" : "(x, y)", NULL);
   g_autoptr (CoheriqKernelsFormula) formula = coheriq_kernels_formula_new (
       text, (const char *[]){ "x", "y", NULL }, (const char *[]){ NULL }, NULL);
   g_autoptr (Array) first = NULL, second = NULL;
@@ -146,10 +170,12 @@ check (const Function *function, gboolean single)
   draw_arguments (function, x, y, n, single);
   first = new_vector (x, n, single);
   second = new_vector (y, n, single);
-  results = coheriq_kernels_formula_evaluate (formula, (Array *[]){ first, second }, 2, NULL, 0, NULL, 0, NULL);
+  results = coheriq_kernels_formula_evaluate (formula, (Array *[]){ first, second }, 2, NULL, 0,
+                                              NULL, 0, NULL);
   g_assert_nonnull (results);
   g_assert_true (coheriq_kernels_get_last_engine () == (gpointer) engine);
-  g_assert_true (coheriq_kernels_array_map_all (results->pdata[0], COHERIQ_KERNELS_ACCESS_READ, &result, NULL));
+  g_assert_true (coheriq_kernels_array_map_all (results->pdata[0], COHERIQ_KERNELS_ACCESS_READ,
+                                                &result, NULL));
 
   for (gsize i = 0; i < n; i++)
     {
@@ -161,7 +187,8 @@ check (const Function *function, gboolean single)
       largest = MAX (largest, error);
     }
 
-  g_test_message ("%s in float%d errs by %.3f ε at x = %a, y = %a", text, single ? 32 : 64, largest, x[worst], y[worst]);
+  g_test_message ("%s in float%d errs by %.3f ε at x = %a, y = %a", text, single ? 32 : 64, largest,
+                  x[worst], y[worst]);
   if (largest > get_bound (function->name))
     g_test_fail ();
 }

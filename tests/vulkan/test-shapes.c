@@ -56,7 +56,8 @@ roll_shape (gsize rank, gsize most)
 
   for (gsize i = 0, first = roll (rank); i < rank; i++)
     {
-      const gsize limit = i + 1 == rank ? most : (gsize) pow ((double) most, MIN (2.0 / (double) (rank - i), 0.9));
+      const gsize limit =
+          i + 1 == rank ? most : (gsize) pow ((double) most, MIN (2.0 / (double) (rank - i), 0.9));
       const gsize length = i + 1 == rank && roll (2) == 0 ? most : roll_length (limit);
 
       shape.lengths[(first + i) % rank] = length;
@@ -94,18 +95,18 @@ assert_same (Array *result, Array *answer)
 }
 
 /* A bound of 0 asks for the same numbers. */
-#define COMPARE(dtype, shape, bound, kernel, ...)           \
-  G_STMT_START                                              \
-  {                                                         \
-    g_autoptr (Array) result = new_of_shape (dtype, shape); \
+#define COMPARE(dtype, shape, bound, kernel, ...)                                 \
+  G_STMT_START                                                                    \
+  {                                                                               \
+    g_autoptr (Array) result = new_of_shape (dtype, shape);                       \
     g_autoptr (Array) answer = new_shaped (dtype, (shape).lengths, (shape).rank); \
-    CALL (engine, kernel, __VA_ARGS__, result);             \
-    CALL (reference, kernel, __VA_ARGS__, answer);          \
-    if ((bound) > 0)                                        \
-      assert_near (result, answer, bound);                  \
-    else                                                    \
-      assert_same (result, answer);                         \
-  }                                                         \
+    CALL (engine, kernel, __VA_ARGS__, result);                                   \
+    CALL (reference, kernel, __VA_ARGS__, answer);                                \
+    if ((bound) > 0)                                                              \
+      assert_near (result, answer, bound);                                        \
+    else                                                                          \
+      assert_same (result, answer);                                               \
+  }                                                                               \
   G_STMT_END
 
 static GPtrArray *
@@ -192,7 +193,8 @@ load_operand (const Operands *self, int which, gsize number)
       number /= self->shape.lengths[i];
     }
 
-  return load (coheriq_kernels_array_get_dtype (self->arrays[which]), self->mappings[which].data, at);
+  return load (coheriq_kernels_array_get_dtype (self->arrays[which]), self->mappings[which].data,
+               at);
 }
 
 static double complex
@@ -255,9 +257,11 @@ check_reduce (void)
 
       for (gsize j = 0; j < n_terms; j++)
         {
-          const double complex term = compute (&operands, (i / step * n_terms + j) * step + i % step);
+          const double complex term =
+              compute (&operands, (i / step * n_terms + j) * step + i % step);
 
-          wanted = kind == 0 ? wanted + term : (kind == 1 ? fmax : fmin) (creal (wanted), creal (term));
+          wanted =
+              kind == 0 ? wanted + term : (kind == 1 ? fmax : fmin) (creal (wanted), creal (term));
         }
 
       g_assert_true (load (dtype, result.data, i) == wanted);
@@ -320,8 +324,10 @@ check_product (void)
   const gboolean transposes_a = roll (2) == 0, transposes_b = roll (2) == 0;
   const Shape sides = roll_shape (3, 300000);
   const gsize m = sides.lengths[0], k = sides.lengths[1], n = roll (4) == 0 ? 1 : sides.lengths[2];
-  g_autoptr (Array) a = new_of_shape (dtype, (Shape){ 2, { transposes_a ? k : m, transposes_a ? m : k } });
-  g_autoptr (Array) b = new_of_shape (dtype, (Shape){ 2, { transposes_b ? n : k, transposes_b ? k : n } });
+  g_autoptr (Array) a =
+      new_of_shape (dtype, (Shape){ 2, { transposes_a ? k : m, transposes_a ? m : k } });
+  g_autoptr (Array) b =
+      new_of_shape (dtype, (Shape){ 2, { transposes_b ? n : k, transposes_b ? k : n } });
   const Shape shape = { 2, { m, n } };
 
   COMPARE (dtype, shape, 0, product, a, transposes_a, b, transposes_b);
@@ -349,7 +355,8 @@ check_transform (void)
   x = new_of_shape (takes_real ? real : spectral, shape);
   shape.lengths[axis] = takes_real ? n / 2 + 1 : n;
 
-  COMPARE (gives_real ? real : spectral, shape, 4 * (log2 ((double) n) + 2), transform, x, kind, axis, n, 0.25);
+  COMPARE (gives_real ? real : spectral, shape, 4 * (log2 ((double) n) + 2), transform, x, kind,
+           axis, n, 0.25);
 }
 
 static void
@@ -372,8 +379,8 @@ check_short_time (void)
     shape.lengths[shape.rank++] = (length + 2 * pad - width) / hop + 1;
   shape.lengths[shape.rank++] = has_bank ? 5 : n / 2 + 1;
 
-  COMPARE (gives_terms ? complex_of (dtype) : dtype, shape, 8 * (log2 ((double) n) + 2), short_time, x,
-           window, hop, n, pad, detrends, spectrum, bank);
+  COMPARE (gives_terms ? complex_of (dtype) : dtype, shape, 8 * (log2 ((double) n) + 2), short_time,
+           x, window, hop, n, pad, detrends, spectrum, bank);
 }
 
 typedef struct

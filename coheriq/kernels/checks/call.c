@@ -29,7 +29,8 @@ layout_fits (const Layout *layout, const Problem *p)
 
   return (p->kernel->flags & KERNEL_IN_PLACE) != 0 && input->bytes != NULL &&
          input->dtype == p->out.dtype && input->shape.n_dims == p->out.shape.n_dims &&
-         input->shape.n_rows == p->out.shape.n_rows && input->shape.depth == p->out.shape.depth && input->n == p->out.n;
+         input->shape.n_rows == p->out.shape.n_rows && input->shape.depth == p->out.shape.depth &&
+         input->n == p->out.n;
 }
 
 gboolean

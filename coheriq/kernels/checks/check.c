@@ -210,8 +210,7 @@ check_run (const Check *self, Level level, Report *report)
         model.sample = *sample;
         model.seed++;
 
-        if (is_tried (self, sample, level) &&
-            (is_small || (model.form->flags & FORM_RARE) == 0))
+        if (is_tried (self, sample, level) && (is_small || (model.form->flags & FORM_RARE) == 0))
           try_sample (self, model);
       }
 }

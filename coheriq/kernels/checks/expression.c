@@ -20,7 +20,8 @@ pose_formula (Problem *p)
     n_arrays++;
 
   arrays[n_arrays] = NULL;
-  p->formula = coheriq_kernels_formula_new (p->form->text, arrays, (const char *[]){ "a", "b", NULL }, NULL);
+  p->formula =
+      coheriq_kernels_formula_new (p->form->text, arrays, (const char *[]){ "a", "b", NULL }, NULL);
   g_assert (p->formula != NULL);
   return TRUE;
 }
@@ -160,7 +161,8 @@ static gboolean
 pose_sum (Problem *p)
 {
   /* For a vector, the last axis is all of them. */
-  return (p->form->option != -1 || p->sample.shape.n_dims > 1) && pose_second (p) && pose_reduced (p);
+  return (p->form->option != -1 || p->sample.shape.n_dims > 1) && pose_second (p) &&
+         pose_reduced (p);
 }
 
 static void

@@ -31,9 +31,9 @@ pose_transform (Problem *p)
   gsize n = count_points (p);
   Dtype t = is_single (p->dtype) ? COMPLEX64 : COMPLEX128;
 
-  p->out = data_describe (
-      p->form->option == REAL_BACKWARD ? coheriq_kernels_dtype_get_real (t) : t,
-      shape_with_length (p->sample.shape, get_axis (p), p->form->option == REAL_FORWARD ? n / 2 + 1 : n));
+  p->out = data_describe (p->form->option == REAL_BACKWARD ? coheriq_kernels_dtype_get_real (t) : t,
+                          shape_with_length (p->sample.shape, get_axis (p),
+                                             p->form->option == REAL_FORWARD ? n / 2 + 1 : n));
   return TRUE;
 }
 
@@ -59,7 +59,8 @@ solve_transform (const Problem *p, Judge *judge)
   Axis axis = shape_get_axis (p->sample.shape, get_axis (p));
   gsize n = count_points (p);
   gsize n_kept = shape_get_axis (p->out.shape, get_axis (p)).length;
-  gsize period = p->sample.values == VALUES_PERIODIC ? MIN (axis.n_outer, ROW_PERIOD) : axis.n_outer;
+  gsize period =
+      p->sample.values == VALUES_PERIODIC ? MIN (axis.n_outer, ROW_PERIOD) : axis.n_outer;
   long double scale = p->form->a != 0 ? p->form->a : 1 / (long double) n;
   Dft dft = dft_new (n, p->form->option == FORWARD || p->form->option == REAL_FORWARD ? -1 : 1);
 
@@ -70,8 +71,9 @@ solve_transform (const Problem *p, Judge *judge)
         gsize n_judged;
 
         for (gsize k = 0; k < n; k++)
-          dft.line[k] = store (times (COMPLEX128, (Value){ scale },
-                                      get_point (p, axis, i * axis.length * axis.n_inner + j, k, n)));
+          dft.line[k] =
+              store (times (COMPLEX128, (Value){ scale },
+                            get_point (p, axis, i * axis.length * axis.n_inner + j, k, n)));
         bound *= sqrt (dft_run (&dft));
 
         /* Of a real result, only the first element is sure to depend on every real part. */

@@ -28,7 +28,8 @@ static Framing
 get_framing (const Problem *p)
 {
   const guint64 *args = p->sample.args;
-  Framing f = { shape_get_axis (p->sample.shape, -1), args[0], args[1], MAX (args[0], args[3]), args[4] };
+  Framing f = { shape_get_axis (p->sample.shape, -1), args[0], args[1], MAX (args[0], args[3]),
+                args[4] };
   gsize length = f.signals.length + 2 * f.pad;
 
   f.n_frames = length >= f.width ? (length - f.width) / f.hop + 1 : 0;
@@ -67,7 +68,8 @@ pose_frames (Problem *p)
     lengths[rank++] = f.n_frames;
   lengths[rank++] = f.n_columns;
 
-  p->out = data_describe (p->form->option == TERMS ? spectrum : p->dtype, shape_from_lengths (lengths, rank));
+  p->out = data_describe (p->form->option == TERMS ? spectrum : p->dtype,
+                          shape_from_lengths (lengths, rank));
   return f.n_frames > 0 || p->form->option != MEAN_POWER;
 }
 

@@ -11,7 +11,8 @@
 
 typedef enum
 {
-  /* The bound is on the 2-norm of this element's error and the others since judge_begin_group (). */
+  /* The bound is on the 2-norm of this element's error and the others since judge_begin_group ().
+   */
   ANSWER_SHARES_BOUND = 1 << 0,
   /* What else is right, whatever the value. */
   ANSWER_OR_ZERO = 1 << 1,

@@ -7,7 +7,9 @@
 #include "check.h"
 
 static const Kernel *const families[] = {
-  elementwise_kernels, expression_kernels, operation_kernels, transpose_kernels, reduction_kernels, stencil_kernels, dense_kernels, pairs_kernels, fourier_kernels, frame_kernels, divergent_kernels,
+  elementwise_kernels, expression_kernels, operation_kernels, transpose_kernels,
+  reduction_kernels,   stencil_kernels,    dense_kernels,     pairs_kernels,
+  fourier_kernels,     frame_kernels,      divergent_kernels,
 };
 
 const Kernel *

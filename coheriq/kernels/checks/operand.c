@@ -78,7 +78,8 @@ operand_init (Operand *self, const Data *data, Place place, gboolean writable, G
                                                         g_aligned_free, block, error);
     }
 
-  return self->array != NULL && give_shape (self->array, *shape, error) && operand_fill (self, data, error);
+  return self->array != NULL && give_shape (self->array, *shape, error) &&
+         operand_fill (self, data, error);
 }
 
 /* Borrowed memory is written as its owner would, telling nobody. Data without elements stands for

@@ -17,20 +17,20 @@ static const double landmarks[] = { 0, 0.5, 1, 2, 2.5, 3, 1e-20, 100, 1e20, INFI
 /* NOLINTBEGIN(bugprone-macro-parentheses): the rows are code. */
 #define NOTHING(...)
 #define DEFINE_EXACT(name, arity, flags, bound, cost, scalar, formula) \
-  static long double exact_##name (long double a, long double b, long double c) \
-  { \
-    return scalar; \
-  }
+  static long double exact_##name (long double a, long double b, long double c) { return scalar; }
 #define EXACT(name, ...) [OPERATION_##name] = exact_##name,
 #define ARGUMENTS_1 "(x)"
 #define ARGUMENTS_2 "(x, y)"
 #define ARGUMENTS_3 "(x, y, z)"
-#define FORM(name, arity, flags, bound, ...) { #name ARGUMENTS_##arity, 0, bound, arity, OPERATION_##name },
+#define FORM(name, arity, flags, bound, ...) \
+  { #name ARGUMENTS_##arity, 0, bound, arity, OPERATION_##name },
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 OPERATIONS (DEFINE_EXACT, NOTHING, NOTHING)
 
-static long double (*const exact[]) (long double, long double, long double) = { OPERATIONS (EXACT, NOTHING, NOTHING) };
+static long double (*const exact[]) (long double,
+                                     long double,
+                                     long double) = { OPERATIONS (EXACT, NOTHING, NOTHING) };
 
 /* The first coefficient is the bound, and the second the number of arguments. */
 static const Form forms[] = { OPERATIONS (FORM, NOTHING, NOTHING){ 0 } };

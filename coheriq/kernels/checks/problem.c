@@ -152,7 +152,7 @@ problem_report (Problem *p, const char *layout, GError **error, double distance,
   G_LOCK (reports);
   text = g_string_new (report->text);
   g_string_append_printf (text, "%s%s [%zu", text->len > 0 ? "\n" : "", p->form->text,
-(p->in[0].bytes != NULL ? p->in[0].shape : p->sample.shape).n_rows);
+                          (p->in[0].bytes != NULL ? p->in[0].shape : p->sample.shape).n_rows);
 
   for (gsize i = 0; i < MAX_INPUTS && p->in[i].bytes != NULL; i++)
     {

@@ -38,10 +38,10 @@ answer_laplacian (const Problem *p, gsize row, gsize column)
 
   for (guint k = 0; k < n_neighbours; k++)
     if (neighbours[k] != MISSING)
-    {
-      sum = plus (sum, at (x, neighbours[k]));
-      terms += magnitude (t, at (x, neighbours[k]));
-    }
+      {
+        sum = plus (sum, at (x, neighbours[k]));
+        terms += magnitude (t, at (x, neighbours[k]));
+      }
 
   return (Answer){ store (plus (scaled (t, p->a, sum), scaled (t, p->b, at (x, i)))),
                    4 * epsilon (t) * (fabs (p->a) * terms + fabs (p->b) * centre) };

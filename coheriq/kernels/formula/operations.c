@@ -9,18 +9,18 @@
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the rows are code. */
 #define NOTHING(...)
-#define DEFINE_REFERENCE(name, arity, flags, bound, cost, scalar, formula)              \
-  static void apply_##name (double *out, const double *const *arguments, gsize n)       \
-  {                                                                                     \
-    for (gsize i = 0; i < n; i++)                                                       \
-      {                                                                                 \
-        double a = arguments[0][i];                                                     \
-        G_GNUC_UNUSED double b = arguments[MIN (1, arity - 1)][i];                      \
-        G_GNUC_UNUSED double c = arguments[arity - 1][i];                               \
-                                                                                        \
-        out[i] = scalar;                                                                \
-      }                                                                                 \
-  }                                                                                    
+#define DEFINE_REFERENCE(name, arity, flags, bound, cost, scalar, formula)        \
+  static void apply_##name (double *out, const double *const *arguments, gsize n) \
+  {                                                                               \
+    for (gsize i = 0; i < n; i++)                                                 \
+      {                                                                           \
+        double a = arguments[0][i];                                               \
+        G_GNUC_UNUSED double b = arguments[MIN (1, arity - 1)][i];                \
+        G_GNUC_UNUSED double c = arguments[arity - 1][i];                         \
+                                                                                  \
+        out[i] = scalar;                                                          \
+      }                                                                           \
+  }
 
 OPERATIONS (DEFINE_REFERENCE, NOTHING, NOTHING)
 

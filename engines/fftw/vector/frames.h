@@ -63,8 +63,9 @@ load_frames (const Frames *self, size_t first, size_t count, Vector *work, Real 
 
   for (size_t k = 0; k < LANES; k++)
     {
-      group.starts[k] =
-          k < count ? (Real *) find_frame (call, signal, frame, spare + k * call->width) : *group.starts;
+      group.starts[k] = k < count
+                            ? (Real *) find_frame (call, signal, frame, spare + k * call->width)
+                            : *group.starts;
       if (call->detrend && k < count)
         taper.means[k] = find_mean (group.starts[k], call->width);
 
@@ -170,7 +171,8 @@ apply_bank_singly (const Bank *bank, const Real *powers, Real *bands)
 #pragma GCC unroll 2
           for (size_t bin = 0; bin < bank->n_bins; bin++)
             {
-              Vector sum = sums[0] + load_first (bank->matrix + bin * bank->n_bands + j, count) * powers[bin];
+              Vector sum = sums[0] +
+                           load_first (bank->matrix + bin * bank->n_bands + j, count) * powers[bin];
 
               sums[0] = sums[1];
               sums[1] = sum;

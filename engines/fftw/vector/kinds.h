@@ -75,7 +75,8 @@ place_terms (const LanePlan *plan, Parts *work)
             &work[plan->points[k]], k > 0 ? &work[plan->points[m - k]] : &unused);
 }
 
-/* Leaves a vector for each real number of the result, in order. Returns the factor that they lack. */
+/* Leaves a vector for each real number of the result, in order. Returns the factor that they lack.
+ */
 static Real
 run_transform (const LanePlan *plan, Parts *work)
 {

@@ -47,7 +47,8 @@ run_groups (gconstpointer data, gsize begin, gsize end, gpointer scratch)
     {
       size_t plane = in_plane > 0 ? i / in_plane : 0;
       size_t first = plane * batch->n_inner + (i - plane * in_plane) * LANES;
-      size_t count = least ((in_plane > 0 ? plane + 1 : batch->n_outer) * batch->n_inner - first, LANES);
+      size_t count =
+          least ((in_plane > 0 ? plane + 1 : batch->n_outer) * batch->n_inner - first, LANES);
       Group group;
       Real scale;
 

@@ -319,7 +319,8 @@ interpreter_compute (Interpreter *self, const Tile *tile, gpointer last_out)
       for (Stream *stream = streams; stream < streams + n_streams; stream++)
         for (guint k = 0; (k < share || is_last) && stream->next < stream->end; k++)
           {
-            __builtin_prefetch ((gconstpointer) stream->next); /* NOLINT(performance-no-int-to-ptr) */
+            __builtin_prefetch (
+                (gconstpointer) stream->next); /* NOLINT(performance-no-int-to-ptr) */
             stream->next += CACHE_LINE;
           }
 

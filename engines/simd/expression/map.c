@@ -47,8 +47,8 @@ choose_stores (MapJob *job, CoheriqKernelsArray **inputs)
     job->streams[i] = n_bytes > simd_cache_size && call->n_columns >= call->capacity &&
                       !is_input (call, call->outputs[i].data);
 
-  job->is_direct = program->n_results == 1 && !program->results[0].is_complex &&
-                   !job->streams[0] && program->n_steps > 0 &&
+  job->is_direct = program->n_results == 1 && !program->results[0].is_complex && !job->streams[0] &&
+                   program->n_steps > 0 &&
                    program->steps[program->n_steps - 1].node == program->results[0].re;
 }
 

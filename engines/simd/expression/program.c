@@ -9,10 +9,9 @@
 /* Beyond this a task is a single tile anyway. */
 #define MAX_WORK ((guint) SIMD_TASK_WORK / 64)
 
-static G_DEFINE_QUARK (coheriq-simd-program, program)
+static G_DEFINE_QUARK (coheriq - simd - program, program)
 
-SimdOperationLoop
-program_find_operation (const SimdType *type, const char *name)
+    SimdOperationLoop program_find_operation (const SimdType *type, const char *name)
 {
   const SimdOperation *operation = type->loops->tiles->operations;
 
@@ -64,7 +63,8 @@ static Program *
 program_new (CoheriqKernelsExpression *expression, GError **error)
 {
   g_autoptr (Program) self = g_new0 (Program, 1);
-  const CoheriqKernelsNode *nodes = coheriq_kernels_expression_get_nodes (expression, &self->n_nodes);
+  const CoheriqKernelsNode *nodes =
+      coheriq_kernels_expression_get_nodes (expression, &self->n_nodes);
 
   self->n_slots = coheriq_kernels_expression_get_n_slots (expression);
   self->numbers = g_new (Source, self->n_nodes);

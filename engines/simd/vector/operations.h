@@ -54,30 +54,32 @@
 /* NOLINTBEGIN(bugprone-macro-parentheses): the rows are code. */
 
 /* Sets `a`, `b` and `c` to @count values from number `i` on, and stores what @formula makes. */
-#define APPLY(arity, formula, count)                                                            \
-  {                                                                                             \
-    Vector a = load_first (first + (i & first_mask), count);                                    \
-    __attribute__ ((unused)) Vector b = arity > 1 ? load_first (second + (i & second_mask), count) : a; \
-    __attribute__ ((unused)) Vector c = arity > 2 ? load_first (third + (i & third_mask), count) : a;   \
-                                                                                                \
-    store_some ((Real *) out + i, formula, count);                                              \
+#define APPLY(arity, formula, count)                                    \
+  {                                                                     \
+    Vector a = load_first (first + (i & first_mask), count);            \
+    __attribute__ ((unused)) Vector b =                                 \
+        arity > 1 ? load_first (second + (i & second_mask), count) : a; \
+    __attribute__ ((unused)) Vector c =                                 \
+        arity > 2 ? load_first (third + (i & third_mask), count) : a;   \
+                                                                        \
+    store_some ((Real *) out + i, formula, count);                      \
   }
 
-#define DEFINE_LOOP(name, arity, formula)                                                        \
-  static void operation_##name (void *out, const SimdValues *x, const SimdValues *y,             \
-                                const SimdValues *z, size_t n)                                   \
-  {                                                                                              \
-    const Real *first = x->data;                                                                 \
-    const Real *second = y->data;                                                                \
-    const Real *third = z->data;                                                                 \
-    size_t first_mask = x->mask;                                                                 \
-    size_t second_mask = y->mask;                                                                \
-    size_t third_mask = z->mask;                                                                 \
-    size_t i = 0;                                                                                \
-                                                                                                 \
-    _Pragma ("GCC unroll 2") for (; i + LANES <= n; i += LANES) APPLY (arity, formula, LANES);   \
-    if (i < n)                                                                                   \
-      APPLY (arity, formula, n % LANES);                                                         \
+#define DEFINE_LOOP(name, arity, formula)                                                      \
+  static void operation_##name (void *out, const SimdValues *x, const SimdValues *y,           \
+                                const SimdValues *z, size_t n)                                 \
+  {                                                                                            \
+    const Real *first = x->data;                                                               \
+    const Real *second = y->data;                                                              \
+    const Real *third = z->data;                                                               \
+    size_t first_mask = x->mask;                                                               \
+    size_t second_mask = y->mask;                                                              \
+    size_t third_mask = z->mask;                                                               \
+    size_t i = 0;                                                                              \
+                                                                                               \
+    _Pragma ("GCC unroll 2") for (; i + LANES <= n; i += LANES) APPLY (arity, formula, LANES); \
+    if (i < n)                                                                                 \
+      APPLY (arity, formula, n % LANES);                                                       \
   }
 
 #if defined(SIMD_HAVE_MVEC) && X86_WIDTH

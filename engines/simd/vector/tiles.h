@@ -170,7 +170,8 @@ fold_rows_by (SimdFold fold, SimdGrid from, Real *out, size_t step)
       for (; i + LANES <= n; i += LANES)
         v[0] = combine (fold, v[0], load (x + i));
       if (i < n)
-        v[0] = combine (fold, v[0], choose (first_lanes (n - i), load_first (x + i, n - i), identity));
+        v[0] =
+            combine (fold, v[0], choose (first_lanes (n - i), load_first (x + i, n - i), identity));
 
       out[row * step] = fold_lanes (fold, v[0]);
     }

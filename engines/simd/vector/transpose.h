@@ -2,7 +2,8 @@
 
 #pragma once
 
-/* Squares of one vector's width are transposed in registers, so memory sees one read and one write. */
+/* Squares of one vector's width are transposed in registers, so memory sees one read and one write.
+ */
 
 #include "common.h"
 

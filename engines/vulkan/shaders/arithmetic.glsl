@@ -195,6 +195,24 @@ hypotenuse (const T a, const T b)
   return larger == 0 || is_nan (larger) ? larger : result;
 }
 
+/* These two stand in for trunc() and roundEven(), which lavapipe on a processor without AVX-512
+ * does not apply to doubles above 2²⁴. */
+precise T
+toward_zero (const T x)
+{
+  return with_sign (floor (abs (x)), x);
+}
+
+precise T
+nearest_whole (const T x)
+{
+  T below = floor (abs (x));
+  T fraction = abs (x) - below;
+  bool is_odd = 2 * floor (T (0.5) * below) != below;
+
+  return with_sign (fraction > 0.5 || (fraction == 0.5 && is_odd) ? below + 1 : below, x);
+}
+
 /* Long division of the mantissas, ten bits at a time. Every step is exact. */
 precise T
 truncated_remainder (const T a, const T b)

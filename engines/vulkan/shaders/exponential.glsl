@@ -154,8 +154,8 @@ precise T
 exponentiation (const T x, const T y)
 {
   T2 t = wide_product (wide_logarithm (abs (x)), T2 (y, 0));
-  bool is_whole = !is_finite (y) || trunc (y) == y;
-  bool is_odd = is_whole && is_finite (y) && 2 * trunc (T (0.5) * y) != y;
+  bool is_whole = !is_finite (y) || floor (y) == y;
+  bool is_odd = is_whole && is_finite (y) && 2 * floor (T (0.5) * y) != y;
   T result = exponential (t.x, abs (t.x) < EXP_LIMIT ? t.y : T (0));
 
   if (x == 0 || !is_finite (x) || !is_finite (y))

@@ -21,8 +21,8 @@
   X (copysign, with_sign (a, b))                                    \
   X (floor, with_sign (floor (a), a))                               \
   X (ceil, with_sign (ceil (a), a))                                 \
-  X (trunc, with_sign (trunc (a), a))                               \
-  X (rint, with_sign (roundEven (a), a))                            \
+  X (trunc, toward_zero (a))                                        \
+  X (rint, nearest_whole (a))                                       \
   X (minimum, least (a, b))                                         \
   X (maximum, greatest (a, b))                                      \
   X (sqrt, square_root (a))                                         \

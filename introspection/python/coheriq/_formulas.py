@@ -54,7 +54,9 @@ def convert(value: Any, name: str) -> tuple[Kind, list[Any]]:
         if value.dtype == bool:
             return _MASK, [operand(value.astype("float32"))]
         if value.dtype.kind not in "iufc":
-            raise TypeError(_("“{}” must be an array or a number, not {}").format(name, value.dtype))
+            raise TypeError(
+                _("“{}” must be an array or a number, not {}").format(name, value.dtype)
+            )
 
     array = operand(value)
     return ARRAYS[array._code], [array]

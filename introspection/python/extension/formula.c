@@ -120,10 +120,9 @@ read_number (CoheriqKernelsArray *array)
   const float *floats;
   gboolean done;
 
-  INTERRUPTIBLY (G_OBJECT_TYPE (array) == plain_type ? INTERRUPT_NEVER : INTERRUPT_AND_REPEAT,
-                 &error,
-                 done = coheriq_kernels_array_map_all (array, COHERIQ_KERNELS_ACCESS_READ, &mapping,
-                                                       &error));
+  INTERRUPTIBLY (
+      G_OBJECT_TYPE (array) == plain_type ? INTERRUPT_NEVER : INTERRUPT_AND_REPEAT, &error,
+      done = coheriq_kernels_array_map_all (array, COHERIQ_KERNELS_ACCESS_READ, &mapping, &error));
   if (!done)
     return storage_raise (error);
 

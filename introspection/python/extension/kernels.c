@@ -348,7 +348,8 @@ PyInit__kernels (void)
 
   storage_type.tp_as_buffer = &storage_buffer;
   if (module != NULL &&
-      (PyModule_AddType (module, &storage_type) < 0 || PyModule_AddType (module, &formula_type) < 0 || add_error_codes (module) < 0))
+      (PyModule_AddType (module, &storage_type) < 0 ||
+       PyModule_AddType (module, &formula_type) < 0 || add_error_codes (module) < 0))
     Py_CLEAR (module);
 
   /* Now, so that a kernel starts no thread but the engine's, which is what a thread limit counts.
