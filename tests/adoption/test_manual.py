@@ -29,7 +29,7 @@ def test_the_page_has_every_command_and_option_and_no_others(shell, source_dir):
 
     helps = "".join(shell("coheriq", command, "--help") for command in commands)
     options = {"--version", *re.findall(r"--[a-z-]+", helps)}
-    assert set(re.findall(r"(?m)^ {7}(--[a-z-]+)", sections["OPTIONS"])) == options
+    assert set(re.findall(r"(?m)^ {7}(?:-[a-z], )?(--[a-z-]+)", sections["OPTIONS"])) == options
 
 
 @pytest.fixture

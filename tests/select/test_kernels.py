@@ -4,6 +4,7 @@
 QUICK_SIZES = {
     "dense-linear": 256,
     "elementwise-map": 2**16,
+    "expression": 2**16,
     "reduction": 2**16,
     "stencil": 2**16,
     "all-pairs": 512,

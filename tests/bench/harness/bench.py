@@ -100,7 +100,8 @@ class Bench:
             if name not in sides.PEERS:
                 self.probe  # noqa: B018
                 self.need_engine(name)
-            self._sides[name] = sides.Side(name)
+            # Users do not tune first, so an engine does not get the plans that the probe stored.
+            self._sides[name] = sides.Side(name, XDG_CACHE_HOME=str(self.cache / "untuned"))
         return self._sides[name]
 
     def close_sides(self):

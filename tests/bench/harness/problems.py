@@ -10,6 +10,7 @@ from recordings import mel_bank
 RATE, WINDOW, HOP, BANDS = 44100, 2048, 512, 128
 TEN_MINUTES = 600 * RATE
 DIFFUSION = 0.2
+ROW, COLUMNS = 1024, 64
 
 
 class Problem(NamedTuple):
@@ -45,6 +46,20 @@ class Problem(NamedTuple):
                 return [positive(n), positive(n)]
             case "fft" | "ifft":
                 return [signed(2 * n).view(np.result_type(self.dtype, np.complex64))]
+            case "fft_rows":
+                return [signed(n, 2 * ROW).view(np.result_type(self.dtype, np.complex64))]
+            case "fft2":
+                return [signed(n, 2 * n).view(np.result_type(self.dtype, np.complex64))]
+            case "rfft3":
+                return [signed(n, n, n)]
+            case "polynomial" | "short":
+                return [signed(n), signed(n), signed(n)]
+            case "gelu":
+                return [8 * signed(n)]
+            case "call_price":
+                return [5 + 25 * positive(n), 1 + 99 * positive(n), 0.25 + 10 * positive(n)]
+            case "row_squares" | "column_squares":
+                return [signed(n, COLUMNS), signed(COLUMNS)]
             case "gemv":
                 return [signed(n, n), signed(n)]
             case "gemm":
@@ -65,6 +80,8 @@ class Problem(NamedTuple):
         passes, ceiling = {
             **dict.fromkeys(["sum", "max", "gemv"], (1, "read")),
             **dict.fromkeys(["axpb", "abs2", "log", "laplacian", "cumsum", "heat"], (2, "copy")),
+            **dict.fromkeys(["polynomial", "call_price"], (4, "copy")),
+            "gelu": (2, "copy"),
             **dict.fromkeys(["axpy", "multiply"], (3, "copy")),
             "dot": (2, "read"),
         }.get(self.kernel, (0, "read"))

@@ -8,6 +8,7 @@ import numpy as np
 
 from coheriq import kernels
 
+from .expressions import EXPRESSIONS
 from .problems import DIFFUSION, HOP
 
 
@@ -15,6 +16,18 @@ def log_mel(signal, window, bank, out=None):
     power = kernels.spectrogram(signal, window, HOP, bank, out=out)
     kernels.log(power, kernels.max(power) * 1e-8, out=power)
     return kernels.axpb(10 / math.log(10), power, 0, out=power)
+
+
+def along_each_axis(first, x):
+    out = first(x)
+
+    def run():
+        first(x, out=out)
+        for axis in range(x.ndim - 1):
+            kernels.fft(out, axis=axis, out=out)
+        return out
+
+    return run
 
 
 def prepare(problem, inputs, on_host=False):
@@ -34,6 +47,12 @@ def prepare(problem, inputs, on_host=False):
             call = partial(kernels.laplacian, *arrays, DIFFUSION, 1.0)
         case "log_mel":
             call = partial(log_mel, *arrays)
+        case "fft_rows":
+            call = partial(kernels.fft, *arrays)
+        case "fft2" | "rfft3":
+            return along_each_axis(getattr(kernels, problem.kernel[:-1]), *arrays)
+        case name if name in EXPRESSIONS:
+            call = partial(kernels.fuse(EXPRESSIONS[name](np)), *arrays)
         case _:
             call = partial(getattr(kernels, problem.kernel), *arrays)
 

@@ -7,12 +7,14 @@ import numba
 import numpy as np
 from numba import prange
 
+from .expressions import EXPRESSIONS
 from .side_numpy import output_for
 
 # Below this many elements or pairs, one thread is faster. NumPy covers the other small kernels.
 WORTH_THREADS = 1 << 15
 
 serial = numba.njit(fastmath=True, error_model="numpy", cache=True)
+inlined = numba.njit(fastmath=True, error_model="numpy", inline="always")
 parallel = numba.njit(parallel=True, fastmath=True, error_model="numpy", cache=True)
 
 
@@ -108,12 +110,57 @@ def potential(x, y, z):
     return total + (potential_of_point(x, y, z, n // 2) if n % 2 else 0)
 
 
+def each_element(name, inputs):
+    formula = inlined(EXPRESSIONS[name](np, number=np.float32, inner=inlined))
+
+    def of_one(x, out):
+        for i in prange(len(out)):
+            out[i] = formula(x[i])
+        return out
+
+    def of_three(x, y, z, out):
+        for i in prange(len(out)):
+            out[i] = formula(x[i], y[i], z[i])
+        return out
+
+    compile_loop = numba.njit(parallel=True, fastmath=True, error_model="numpy")
+    loop = compile_loop(of_one if len(inputs) == 1 else of_three)
+    return partial(loop, *inputs, output_for(inputs[0]))
+
+
+@parallel
+def row_squares(x, c, out):
+    for i in prange(len(x)):
+        total = x.dtype.type(0)
+        for j in range(len(c)):
+            total += (x[i, j] - c[j]) ** 2
+        out[i] = total
+    return out
+
+
+@parallel
+def column_squares(x, c, parts):
+    for part in prange(len(parts)):
+        totals = np.zeros_like(c)
+        for i in range(part * len(x) // len(parts), (part + 1) * len(x) // len(parts)):
+            for j in range(len(c)):
+                totals[j] += (x[i, j] - c[j]) ** 2
+        parts[part] = totals
+    return parts.sum(axis=0)
+
+
 def prepare(problem, inputs):
     number = np.dtype(problem.dtype).type
 
     match problem.kernel:
         case "axpb":
             return partial(axpb, number(2), *inputs, number(1), output_for(*inputs))
+        case "polynomial" | "gelu" | "call_price":
+            return each_element(problem.kernel, inputs)
+        case "row_squares":
+            return partial(row_squares, *inputs, np.empty(problem.size, problem.dtype))
+        case "column_squares":
+            return partial(column_squares, *inputs, np.empty((64, len(inputs[1])), problem.dtype))
         case "sum":
             return partial(parallel_sum, *inputs)
         case "laplacian":

@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from .expressions import EXPRESSIONS
 from .problems import DIFFUSION
 
 # Work that takes several passes is done in pieces of this many elements, which stay in the cache.
@@ -85,6 +86,8 @@ def prepare(problem, inputs):
     }
 
     match problem.kernel:
+        case name if name in EXPRESSIONS:
+            return partial(EXPRESSIONS[name](np), *inputs)
         case "sum" | "max" | "dot":
             return partial(getattr(np, problem.kernel), *inputs)
         case "axpb":

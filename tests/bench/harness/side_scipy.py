@@ -67,6 +67,8 @@ def prepare(problem, inputs):
     match problem.kernel:
         case "fft" | "ifft" | "rfft":
             return partial(getattr(scipy.fft, problem.kernel), *inputs, workers=THREADS)
+        case "fft_rows":
+            return partial(scipy.fft.fft, *inputs, workers=THREADS)
         case "axpy":
             return partial(scipy.linalg.blas.get_blas_funcs("axpy", inputs), *inputs, a=0.5)
         case "log_mel":

@@ -19,6 +19,10 @@ PEERS = {
     "NumPy": "side_numpy",
     "SciPy": "side_scipy",
     "Numba": "side_numba",
+    "JAX": "side_jax",
+    "numexpr": "side_numexpr",
+    "ducc": "side_ducc",
+    "MKL": "side_mkl",
 }
 
 # SciPy's transforms take no output array. With these, malloc() reuses the last one's pages.

@@ -2,12 +2,14 @@
 """The cpu engine: against the peers at the sizes that have a target, and then at every size."""
 
 import dataclasses
+import platform
 from functools import partial
 
 from .problems import TEN_MINUTES, Problem
 from .rows import Row
-from .sides import PEERS, Side, prepare, race
+from .sides import PEERS, prepare, race
 
+USUAL_PEERS = ("NumPy", "SciPy", "Numba")
 TARGETS = {
     "axpb-2^26": ("axpb", 1 << 26, 1.3),
     "sum-2^26": ("sum", 1 << 26, 0.95),
@@ -17,8 +19,28 @@ TARGETS = {
     "fft-2^20": ("fft", 1 << 20, 1.5),
     "potential-16384": ("potential", 16384, 1.3),
     "ball_hits-2^20": ("ball_hits", 1 << 20, 4),
-    "log_mel-10min": ("log_mel", TEN_MINUTES, 2.5),
+    "log_mel-10min": ("log_mel", TEN_MINUTES, 5),
     "heat-2048": ("heat", 2048, 4),
+}
+
+FUSING_PEERS = ("NumPy", "numexpr", "JAX", "Numba")
+EXPRESSION_TARGETS = {
+    "polynomial": (Problem("polynomial", 1 << 24), 1),
+    "gelu": (Problem("gelu", 1 << 24), 1.1),
+    "call-price": (Problem("call_price", 1 << 24), 2),
+    "row-squares": (Problem("row_squares", 1 << 18), 1),
+    "column-squares": (Problem("column_squares", 1 << 18), 1),
+}
+
+TRANSFORM_PEERS = ("ducc", "MKL") if platform.machine() == "x86_64" else ("ducc",)
+TRANSFORM_TARGETS = {
+    "2^20-complex64": (Problem("fft", 1 << 20), 1.1),
+    "2^20-complex128": (Problem("fft", 1 << 20, "float64"), 1.1),
+    "2^16": (Problem("fft", 1 << 16), 1),
+    "4096x1024": (Problem("fft_rows", 4096), 1),
+    "100003": (Problem("fft", 100003), 1),
+    "2048^2": (Problem("fft2", 2048, "float64"), 1),
+    "128^3-real": (Problem("rfft3", 128, "float64"), 1),
 }
 
 # Memory bounds these, so each target is a share of the rate at which the machine copies.
@@ -43,17 +65,9 @@ LAST_POWERS = {
 NOISE = 0.05
 
 
-def contenders(bench, problem, peers=("NumPy", "SciPy", "Numba")):
+def contenders(bench, problem, peers=USUAL_PEERS):
     sides = [bench.side(name) for name in ("reference", "cpu", *peers)]
     return prepare(sides, problem)
-
-
-def store_plans(bench, problem):
-    """Lets FFTW measure a plan that the probe may not have, for the next cpu process to find."""
-    bench.side("cpu")
-    bench.close_sides()
-    with Side("cpu", COHERIQ_TUNE="1") as side:
-        prepare([side], problem)
 
 
 def versus_peers(bench, name, problem, samples, **fields):
@@ -63,10 +77,8 @@ def versus_peers(bench, name, problem, samples, **fields):
     return row
 
 
-def target_row(problem, target, bench, name):
-    if problem.kernel in ("fft", "log_mel"):
-        store_plans(bench, problem)
-    samples = race(contenders(bench, problem)[1:], seconds=6, min_rounds=5)
+def target_row(problem, target, bench, name, peers=USUAL_PEERS):
+    samples = race(contenders(bench, problem, peers)[1:], seconds=6, min_rounds=5)
     return [versus_peers(bench, name, problem, samples, at_least=target)]
 
 
@@ -91,6 +103,11 @@ def target_tasks():
         yield f"cpu/{name}", partial(target_row, Problem(kernel, size), target)
     for name, (kernel, size, target) in CEILING_TARGETS.items():
         yield f"cpu/{name}", partial(ceiling_row, Problem(kernel, size), target)
+    for name, (problem, target) in EXPRESSION_TARGETS.items():
+        yield f"fused/{name}", partial(target_row, problem, target, peers=FUSING_PEERS)
+    yield "fused/16-elements", partial(target_row, Problem("short", 16), 1, peers=["NumPy"])
+    for name, (problem, target) in TRANSFORM_TARGETS.items():
+        yield f"transform/{name}", partial(target_row, problem, target, peers=TRANSFORM_PEERS)
 
 
 def size_tasks():

@@ -14,7 +14,6 @@ from .problems import RATE, TEN_MINUTES, Problem, difference, digest
 from .rows import Failure, Row
 from .side_numpy import heat_step, output_for
 from .sides import in_turn
-from .suite_cpu import store_plans
 
 PLATE_SIZE, N_STEPS = 2048, 100
 
@@ -27,7 +26,6 @@ def run_example(*command):
 
 def melspec(bench, name):
     problem = Problem("log_mel", TEN_MINUTES)
-    store_plans(bench, problem)
     peer = bench.side("SciPy")
     expected = peer.ask("prepare", problem, {})
 
