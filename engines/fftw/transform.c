@@ -4,18 +4,10 @@
 
 #include "methods.h"
 
-#include <stdlib.h>
-static gsize
-knob (const char *name, gsize v)
-{
-  const char *t = getenv (name);
-  return t ? strtoul (t, NULL, 0) : v;
-}
-
-/* From here on, FFTW is as quick at a row as the lanes are, which then leave the first cache. */
-#define MAX_ROW_IN_LANES knob ("K_ROW", 4096)
+/* Longer rows would take the lanes out of the second cache. */
+#define MAX_ROW_IN_LANES 4096
 /* From here on, two passes in lanes are quicker than FFTW. */
-#define MIN_LONG_POINTS knob ("K_LONG", 1 << 15)
+#define MIN_LONG_POINTS (1 << 16)
 
 static Lines
 describe_lines (const Transform *self, const void *data, gsize length, gboolean is_real)

@@ -9,9 +9,12 @@
 /* Beyond this a task is a single tile anyway. */
 #define MAX_WORK ((guint) SIMD_TASK_WORK / 64)
 
-static G_DEFINE_QUARK (coheriq - simd - program, program)
+/* clang-format off */
+static G_DEFINE_QUARK (coheriq-simd-program, program)
+/* clang-format on */
 
-    SimdOperationLoop program_find_operation (const SimdType *type, const char *name)
+SimdOperationLoop
+program_find_operation (const SimdType *type, const char *name)
 {
   const SimdOperation *operation = type->loops->tiles->operations;
 
@@ -48,6 +51,38 @@ add_step (Program *self, const CoheriqKernelsNode *node, guint position, GError 
   return step->loop != NULL;
 }
 
+/* Makes the last step do node number @position too, if there is a loop for the pair and nothing
+ * else uses the value between them. */
+static gboolean
+extend_step (Program *self, const CoheriqKernelsNode *nodes, const guint *n_uses, guint position)
+{
+  const CoheriqKernelsNode *node = &nodes[position];
+  Step *step = &self->steps[self->n_steps - 1];
+  gboolean is_left = node->arguments[0] == step->node;
+  gboolean is_right = node->arguments[1] == step->node;
+  const char *second = node->operation;
+  g_autofree char *name = NULL;
+  SimdOperationLoop loop;
+
+  if (step->is_pair || node->n_arguments != 2 || !(is_left || is_right) ||
+      n_uses[step->node] != (guint) (is_left + is_right))
+    return FALSE;
+
+  if (is_left && is_right)
+    second = g_str_equal (second, "multiply") ? "square" : "";
+  else if (is_right && g_str_equal (second, "subtract"))
+    second = "subtract_from";
+
+  name = g_strconcat (nodes[step->node].operation, "_", second, NULL);
+  loop = program_find_operation (&simd_types[node->dtype], name);
+  if (loop == NULL)
+    return FALSE;
+
+  *step = (Step){ loop, position, node->slot, { step->arguments[0], step->arguments[1] }, TRUE };
+  step->arguments[2] = is_left && is_right ? step->arguments[0] : node->arguments[is_left];
+  return TRUE;
+}
+
 static void
 add_result (Program *self, const CoheriqKernelsNode *node)
 {
@@ -65,6 +100,11 @@ program_new (CoheriqKernelsExpression *expression, GError **error)
   g_autoptr (Program) self = g_new0 (Program, 1);
   const CoheriqKernelsNode *nodes =
       coheriq_kernels_expression_get_nodes (expression, &self->n_nodes);
+  g_autofree guint *n_uses = g_new0 (guint, self->n_nodes);
+
+  for (guint i = 0; i < self->n_nodes; i++)
+    for (guint k = 0; k < nodes[i].n_arguments; k++)
+      n_uses[nodes[i].arguments[k]]++;
 
   self->n_slots = coheriq_kernels_expression_get_n_slots (expression);
   self->numbers = g_new (Source, self->n_nodes);
@@ -82,6 +122,8 @@ program_new (CoheriqKernelsExpression *expression, GError **error)
         self->numbers[self->n_numbers++] = source;
       else if (nodes[i].kind == COHERIQ_KERNELS_NODE_OUTPUT)
         add_result (self, &nodes[i]);
+      else if (self->n_steps > 0 && extend_step (self, nodes, n_uses, i))
+        continue;
       else if (!add_step (self, &nodes[i], i, error))
         return NULL;
     }

@@ -20,6 +20,7 @@ typedef struct
   guint slot;
   /* Those that the operation lacks repeat the first. */
   guint arguments[3];
+  gboolean is_pair;
 } Step;
 
 /* The nodes that are an output's parts. */

@@ -47,6 +47,17 @@
   LIBRARY (arctan2, 2, atan2)                                                   \
   LIBRARY (tanh, 1, tanh)                                                       \
   LIBRARY (erf, 1, erf)
+
+/* The cheapest operations cost less than storing their results, so each is also joined to those
+ * that may follow it. Both round as they would apart. */
+#define FOLLOWERS(X, name, first)                                               \
+  X (name##_add, 3, (first) + c)                                                \
+  X (name##_subtract, 3, (first) - c)                                           \
+  X (name##_subtract_from, 3, c - (first))                                      \
+  X (name##_multiply, 3, (first) * c)                                           \
+  X (name##_square, 2, (first) * (first))
+#define PAIRS(X)                                                                \
+  FOLLOWERS (X, add, a + b) FOLLOWERS (X, subtract, a - b) FOLLOWERS (X, multiply, a * b)
 /* clang-format on */
 
 #define SIGN_BITS ((Ints) splat (-(Real) 0))
@@ -109,6 +120,7 @@
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 OPERATIONS (DEFINE_LOOP, DEFINE_LIBRARY_LOOP)
+PAIRS (DEFINE_LOOP)
 
 /* Its argument has the other precision. */
 static void
@@ -127,5 +139,5 @@ operation_cast (void *out, const SimdValues *x, const SimdValues *y, const SimdV
 
 #define LIST_LOOP(name, ...) { #name, operation_##name },
 static const SimdOperation operations[] = {
-  OPERATIONS (LIST_LOOP, LIST_LOOP) LIST_LOOP (cast, 1){ NULL },
+  OPERATIONS (LIST_LOOP, LIST_LOOP) PAIRS (LIST_LOOP) LIST_LOOP (cast, 1){ NULL },
 };
