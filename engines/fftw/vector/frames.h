@@ -80,10 +80,14 @@ load_frames (const Frames *self, size_t first, size_t count, Vector *work, Real 
   pad_with_zeros (self->plan, call->width, work);
 }
 
+/* Memory is idle meanwhile, so this also fetches the @n_coming samples at @coming. */
 static void
-apply_bank_in_lanes (const Bank *bank, const Vector *powers, Vector *bands)
+apply_bank_in_lanes (
+    const Bank *bank, const Vector *powers, Vector *bands, const Real *coming, size_t n_coming)
 {
   const Real *weights = bank->weights;
+  size_t share = n_coming / MAX (bank->n_bands, 1) + 1;
+  size_t fetched = 0;
 
   for (size_t j = 0; j < bank->n_bands; weights += bank->runs[j++].length)
     {
@@ -91,6 +95,9 @@ apply_bank_in_lanes (const Bank *bank, const Vector *powers, Vector *bands)
       size_t length = bank->runs[j].length;
       Vector even = length % 2 == 1 ? run[length - 1] * weights[length - 1] : splat (0);
       Vector odd = { 0 };
+
+      for (; fetched < least ((j + 1) * share, n_coming); fetched += LINE_REALS)
+        __builtin_prefetch (coming + fetched, 0, 2);
 
       for (size_t i = 0; i + 1 < length; i += 2)
         {
@@ -139,7 +146,15 @@ run_frames_in_lanes (const Frames *self, gsize begin, gsize end, double *totals,
 
       run_to_powers (self->plan, scratch, powers);
       if (call->bank != NULL)
-        apply_bank_in_lanes (self->bank, powers, bands);
+        {
+          size_t read = (first % call->n_frames + count - 1) * call->hop + call->width;
+
+          read = CLAMP (read, call->pad, call->pad + call->length) - call->pad;
+          apply_bank_in_lanes (self->bank, powers, bands,
+                               (const Real *) call->x + first / call->n_frames * call->length +
+                                   read,
+                               least (LANES * least (call->hop, call->width), call->length - read));
+        }
 
       if (totals == NULL)
         {

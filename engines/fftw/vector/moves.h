@@ -7,9 +7,10 @@
 
 #include "stages.h"
 
-/* How far ahead a row is fetched, in Reals, and a column, in points. */
+/* How far ahead a row is fetched, in Reals, and a column, in points. A column's points may
+ * all fall in one set of the first cache, which holds eight lines. */
 #define ROW_AHEAD (256 / sizeof (Real))
-#define COLUMN_AHEAD 16
+#define COLUMN_AHEAD 6
 #define LINE_REALS (64 / sizeof (Real))
 
 /* A line for each lane. Lanes from number `count` on repeat an earlier one. */

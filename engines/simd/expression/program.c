@@ -11,10 +11,9 @@
 
 /* clang-format off */
 static G_DEFINE_QUARK (coheriq-simd-program, program)
-/* clang-format on */
+    /* clang-format on */
 
-SimdOperationLoop
-program_find_operation (const SimdType *type, const char *name)
+    SimdOperationLoop program_find_operation (const SimdType *type, const char *name)
 {
   const SimdOperation *operation = type->loops->tiles->operations;
 
