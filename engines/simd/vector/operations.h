@@ -3,10 +3,10 @@
 #pragma once
 
 /* The primitive operations of an expression, each a loop over a tile that is in the first cache.
- * Arithmetic is rounded once. The other functions are the C library's, within 4 units in the last
- * place. docs/operations.md says how to add one. */
+ * Arithmetic is rounded once. The other functions, most of them the C library's, are within 4 units
+ * in the last place. docs/operations.md says how to add one. */
 
-#include "common.h"
+#include "tanh.h"
 
 /* clang-format off */
 #define OPERATIONS(ARITHMETIC, LIBRARY)                                         \
@@ -30,6 +30,7 @@
   ARITHMETIC (minimum, 2, minimum (a, b))                                       \
   ARITHMETIC (maximum, 2, maximum (a, b))                                       \
   ARITHMETIC (sqrt, 1, square_root (a))                                         \
+  ARITHMETIC (tanh, 1, choose (SIGN_BITS, a, magnitude_of_tanh (keep (~SIGN_BITS, a)))) \
   LIBRARY (power, 2, pow)                                                       \
   LIBRARY (hypot, 2, hypot)                                                     \
   LIBRARY (exp, 1, exp)                                                         \
@@ -45,7 +46,6 @@
   LIBRARY (arccos, 1, acos)                                                     \
   LIBRARY (arctan, 1, atan)                                                     \
   LIBRARY (arctan2, 2, atan2)                                                   \
-  LIBRARY (tanh, 1, tanh)                                                       \
   LIBRARY (erf, 1, erf)
 
 /* The cheapest operations cost less than storing their results, so each is also joined to those

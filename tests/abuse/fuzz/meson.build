@@ -10,14 +10,14 @@ fuzz_library = static_library(
   dependencies: coheriq_dependencies,
 )
 
-foreach target : ['names', 'passport', 'plugin-file', 'recording', 'replies', 'versions']
+foreach target : ['formula', 'names', 'passport', 'plugin-file', 'recording', 'replies', 'versions']
   program = executable(
     'fuzz-' + target,
     [target + '.c', 'fuzz.c', is_fuzzing ? [] : 'replay.c'],
     include_directories: public_include,
-    link_whole: fuzz_library,
+    link_whole: target == 'formula' ? [] : fuzz_library,
     link_args: is_fuzzing ? '-fsanitize=fuzzer' : [],
-    dependencies: coheriq_dependencies,
+    dependencies: target == 'formula' ? kernels_dep : coheriq_dependencies,
   )
   if not is_fuzzing
     test('fuzz-' + target, program, args: meson.current_source_dir() / 'seeds' / target, env: test_env, suite: 'abuse', kwargs: test_options)
