@@ -18,3 +18,7 @@ test(
     'depends': [runtime_targets, executable('traced', 'traced.c', dependencies: kernels_dep)],
   },
 )
+
+if have_python and not is_sanitized
+  test('programs', python, args: [pytest_args, files('test_programs.py')], kwargs: examples_options)
+endif

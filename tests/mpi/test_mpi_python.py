@@ -2,6 +2,7 @@
 """Python programs as ranks, by themselves and beside mpi4py."""
 
 import sys
+from pathlib import Path
 
 import pytest
 from ranks import FASTEST, launch, layered, succeed
@@ -141,3 +142,13 @@ def test_a_cap_on_address_space(n_ranks):
     variables = {"MALLOC_ARENA_MAX": "1", "MALLOC_MMAP_THRESHOLD_": "131072"}
     result = succeed(n_ranks, "mpi", sys.executable, "-c", START + CAPPED, **variables)
     assert result.stdout == "refusal result\n"
+
+
+@pytest.mark.parametrize("program", ["poisson", "logistic", "deblur"])
+def test_the_numerical_examples_agree(program):
+    command = [sys.executable, Path(__file__).parents[2] / f"examples/python/{program}.py", 46, 20]
+    alone, split = (
+        float(succeed(n_ranks, engine, *command, COHERIQ_STRICT="1").stdout.split()[-1])
+        for n_ranks, engine in ((None, "reference"), (3, layered(FASTEST)))
+    )
+    assert split == pytest.approx(alone, abs=2e-6)

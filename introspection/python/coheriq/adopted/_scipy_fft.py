@@ -38,6 +38,9 @@ def make_override(name: str, backend: Backend) -> Callable[..., Values]:
         *,
         plan: Any = None,
     ) -> Values:
+        if s is norm is workers is plan is None and overwrite_x is False and axes is default_axes:
+            return transform.along_default_axes(x, default_axes)
+
         _check_options(overwrite_x, workers, plan)
         given = to_array(x)
         lengths, axes = transform.find_lengths(given, s, axes)

@@ -1,8 +1,10 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """The Fourier transforms that NumPy and SciPy share, as passes along one axis at a time."""
 
+import functools
 import itertools
 from cmath import isfinite
+from collections.abc import Iterator
 from typing import Any
 
 from numpy import ascontiguousarray, conjugate, dtype, empty, empty_like, ndarray, vdot
@@ -27,6 +29,10 @@ from ._backend import (
     to_axis,
     to_integer,
 )
+
+# A kind, an axis, a length and a scale; and that with the shape and type of its result.
+Pass = tuple[str, int, int, float]
+Step = tuple[Pass, tuple[int, ...], dtype[Any]]
 
 # By function: the kind of its pass along the last of its axes, and that of the others.
 _KINDS = {
@@ -144,6 +150,44 @@ class Transform:
             raise Decline(NOT_FINITE)
         return conjugate(result, result) if self.conjugates_result else result
 
+    def along_default_axes(self, x: Any, axes: tuple[int, ...] | None) -> Values:
+        """Serves a function of several dimensions that got only x. Small calls take a short way."""
+        backend = self.backend
+        is_plain = type(x) is ndarray and x.flags.c_contiguous and x.dtype in self.types
+        if not (is_plain and backend.is_ready and backend.min_size <= x.size < _MIN_MIRRORED):
+            x = to_array(x)
+            return self.along_axes(x, *self.find_lengths(x, None, axes), None)
+
+        steps = self._plan_small_call(x.shape, x.dtype, axes)
+        x = ascontiguousarray(x, self.types[x.dtype][0])
+        if self.conjugates_input:
+            x = conjugate(x)
+        try:
+            for (kind, axis, n, scale), shape, element_type in steps:
+                x = backend.transform(x, kind, axis, n, scale, out=empty(shape, element_type))
+        except (*FAILURES, ValueError) as error:
+            raise Decline(str(error)) from None
+
+        result: Values = x
+        if not isfinite(vdot(result, result)):
+            raise Decline(NOT_FINITE)
+        return conjugate(result, result) if self.conjugates_result else result
+
+    @functools.lru_cache(256)  # noqa: B019 (a Transform lasts as long as the process)
+    def _plan_small_call(
+        self, shape: tuple[int, ...], given: dtype[Any], axes: tuple[int, ...] | None
+    ) -> list[Step]:
+        lengths, found = self.find_lengths(empty(shape, bool), None, axes)
+        if 0 in shape or len(shape) > MAX_RANK or min(lengths) < 1:
+            raise Decline(OTHER_SHAPE)
+        passes = self._list_passes(lengths, found, self.powers[None])
+        return list(follow_passes(shape, self.types[given][0], passes))
+
+    def _list_passes(self, lengths: list[int], axes: list[int], power: float) -> list[Pass]:
+        passes = [(self.other_kind, a, n, 1 / n**power) for a, n in zip(axes, lengths, strict=True)]
+        last = (self.kind, *passes.pop()[1:])
+        return [*passes, last] if self.gives_real else [last, *reversed(passes)]
+
     def find_lengths(self, x: Values, s: Any, axes: Any) -> tuple[list[int], list[int]]:
         """Reads the arguments of a function of several dimensions, in which −1 is a whole axis."""
         if s is not None and type(s) not in (tuple, list):
@@ -241,12 +285,11 @@ class Transform:
             result, x = result.transpose(order), x.transpose(order)
             axes = [order.index(axis) for axis in axes]
 
-        passes = [(self.other_kind, a, n, 1 / n**power) for a, n in zip(axes, lengths, strict=True)]
-        last = (self.kind, *passes.pop()[1:])
+        passes = self._list_passes(lengths, axes, power)
         is_complex = not (self.takes_real or self.gives_real)
 
         if is_complex and x.dtype.kind != "c" and x.size >= _MIN_MIRRORED:
-            passes = [("rfft", *last[1:]), *(("fft", *rest[1:]) for rest in reversed(passes))]
+            passes = [("fft" if i else "rfft", *each[1:]) for i, each in enumerate(passes)]
             half = run_passes(self.backend, ascontiguousarray(x, result.real.dtype), passes)
             if self.kind == "ifft":
                 conjugate(half, half)
@@ -256,7 +299,6 @@ class Transform:
         given = ascontiguousarray(x, taken)
         if self.conjugates_input:
             given = conjugate(given, None if given is x else given)
-        passes = [*passes, last] if self.gives_real else [last, *reversed(passes)]
         is_direct = result.flags.c_contiguous and result.flags.aligned
         found = run_passes(self.backend, given, passes, result if is_direct else None)
 
@@ -266,18 +308,23 @@ class Transform:
             result[...] = found
 
 
-def run_passes(
-    backend: Backend, x: Any, passes: list[tuple[str, int, int, float]], result: Any = None
-) -> Any:
-    """Takes the kind, axis, length and scale of each pass. It overwrites x only as `result`."""
-    work, shape, kind_of_array = x, list(x.shape), x.dtype
-    for number, (kind, axis, n, scale) in enumerate(passes, 1):
-        before = (tuple(shape), kind_of_array)
-        shape[axis] = n // 2 + 1 if kind == "rfft" else n
+def follow_passes(
+    shape: tuple[int, ...], element_type: dtype[Any], passes: list[Pass]
+) -> Iterator[Step]:
+    for each in passes:
+        kind, axis, n, _scale = each
+        shape = (*shape[:axis], n // 2 + 1 if kind == "rfft" else n, *shape[axis + 1 :])
         if kind in ("rfft", "irfft"):
-            kind_of_array = COMPLEX.get(kind_of_array) or PRECISIONS[kind_of_array]
-        after = (tuple(shape), kind_of_array)
+            element_type = COMPLEX.get(element_type) or PRECISIONS[element_type]
+        yield each, shape, element_type
 
+
+def run_passes(backend: Backend, x: Any, passes: list[Pass], result: Any = None) -> Any:
+    """Overwrites x only as `result`."""
+    work, after = x, (tuple(x.shape), x.dtype)
+    steps = follow_passes(*after, passes)
+    for number, ((kind, axis, n, scale), shape, element_type) in enumerate(steps, 1):
+        before, after = after, (shape, element_type)
         is_last = number == len(passes)
         fits_result = result is not None and after == (result.shape, result.dtype)
         if backend.is_remote and not is_last:
