@@ -12,10 +12,13 @@ CALLS = str(Path(__file__).with_name("calls.py"))
 TRANSFORMS = ("numpy.fft", "scipy.fft")
 DOMAINS = (*TRANSFORMS, "scipy.signal", "librosa")
 
+# A device is given only large calls.
+DEVICE_SCALES = {"scipy.signal": 32, "librosa": 16}
+
 # The count of calls, the scale of their lengths, and the share that the engine must answer.
 RUNS = [
     *((domain, "cpu", 300 if domain == "librosa" else 1200, 1, 0.45) for domain in DOMAINS),
-    *((domain, "vulkan", 40, 16 if domain not in TRANSFORMS else 512, 0.2) for domain in DOMAINS),
+    *((domain, "vulkan", 40, DEVICE_SCALES.get(domain, 1024), 0.2) for domain in DOMAINS),
     *((domain, engine, 500, 1, 0.45) for domain in TRANSFORMS for engine in ("mkl", "ducc")),
 ]
 

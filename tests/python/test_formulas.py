@@ -1,9 +1,11 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """evaluate, fuse, reductions along an axis and in-place operators, against NumPy."""
 
+import importlib
 import math
 import operator
 import pickle
+import re
 
 import numpy
 import pytest
@@ -202,3 +204,23 @@ def test_operators_in_place(name):
     with pytest.raises(ValueError, match="must be"):
         update(kernels.zeros(3), numpy.ones((2, 3)))
     assert type(kernels.zeros(3) + 1) is numpy.ndarray
+
+
+def test_the_manual_lists_every_operation_with_its_bound(source_dir):
+    gi = importlib.import_module("gi")
+    gi.require_version("CoheriqKernels", "1")
+    table = importlib.import_module("gi.repository.CoheriqKernels").describe_operations().unpack()
+    text = (source_dir / "docs/operations.md").read_text()
+
+    listed = {
+        name: (float(bound), column == 0)
+        for bound, *cells in re.findall(r"(?m)^\| ([\d.]+) \|(.*)\|(.*)\|$", text)
+        for column, cell in enumerate(cells)
+        for name in re.findall(r"`(\w+)`", cell)
+    }
+    conversions = {"real", "imag", "complex", "float32", "float64", "complex64", "complex128"}
+    assert listed == {
+        name: (row["bound"], row["complex"])
+        for name, row in table.items()
+        if row["name"] == name and name not in conversions
+    }

@@ -12,9 +12,19 @@ grow (Vector x)
 {
   static const Real series[] = {
 #if SIMD_PRECISION == 64
-    1. / 6227020800, 1. / 479001600, 1. / 39916800, 1. / 3628800, 1. / 362880, 1. / 40320,
+    1. / 6227020800,
+    1. / 479001600,
+    1. / 39916800,
+    1. / 3628800,
+    1. / 362880,
+    1. / 40320,
 #endif
-    (Real) (1. / 5040), (Real) (1. / 720), (Real) (1. / 120), (Real) (1. / 24), (Real) (1. / 6), 0.5,
+    (Real) (1. / 5040),
+    (Real) (1. / 720),
+    (Real) (1. / 120),
+    (Real) (1. / 24),
+    (Real) (1. / 6),
+    0.5,
   };
   /* Adding this rounds to a whole number, and leaves 2ᵏ's exponent in the low bits. */
   const Vector rounder = splat (BY_PRECISION (0x1.8p23F + 127, 0x1.8p52 + 1023));
