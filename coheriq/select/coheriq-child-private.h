@@ -31,7 +31,7 @@ typedef struct
   /* How the process ended, and in which step if it died. A miss is in its row, and not here. */
   CoheriqMeasurement *verdict;
   GPtrArray *rows;
-  /* What a survey found, and the files that the process used. */
+  /* What an inspection found, and the files that the process used. */
   CoheriqEntry *entry;
   gboolean has_plugin_file;
   /* Sets of the domain's engines that the process found: all, and those that may be chosen. */

@@ -107,7 +107,7 @@ quote (const GString *text)
 }
 
 static void
-take_survey (CoheriqOutcome *outcome, GVariant *report)
+take_inspection (CoheriqOutcome *outcome, GVariant *report)
 {
   CoheriqEntry *entry = outcome->entry;
   g_autoptr (GVariant) lineage = NULL;
@@ -162,8 +162,8 @@ take_report (Watch *self, CoheriqMessage kind, GVariant *report)
     }
   else if (kind == COHERIQ_MESSAGE_ROW)
     g_ptr_array_add (outcome->rows, coheriq_measurement_from_variant (report));
-  else if (kind == COHERIQ_MESSAGE_SURVEY)
-    take_survey (outcome, report);
+  else if (kind == COHERIQ_MESSAGE_INSPECTION)
+    take_inspection (outcome, report);
   else if (kind == COHERIQ_MESSAGE_END && self->end == NULL)
     {
       g_variant_get (report, "(@r@aay^asbbd@a{ss})", &row, &files, &outcome->unchecked,

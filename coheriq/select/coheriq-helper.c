@@ -109,7 +109,7 @@ list_engines (const CoheriqJob *job)
 }
 
 static gboolean
-survey (const CoheriqJob *job, GError **error)
+inspection (const CoheriqJob *job, GError **error)
 {
   g_autoptr (CoheriqEngine) head = coheriq_inspect_engine (job->domain, job->request, error);
   g_auto (GVariantBuilder) names = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE_STRING_ARRAY);
@@ -144,7 +144,7 @@ survey (const CoheriqJob *job, GError **error)
                              coheriq_circuit_get_driver (circuit));
     }
 
-  report (COHERIQ_MESSAGE_SURVEY,
+  report (COHERIQ_MESSAGE_INSPECTION,
           g_variant_new ("(as^asa(usums)bbb@a(sb))", &names, overrides, &found, has_container,
                          is_automatic,
                          coheriq_engine_info_has_plugin_file (coheriq_engine_get_info (head)),
@@ -285,7 +285,7 @@ static CoheriqStatus
 do_job (const CoheriqJob *job, const char *const *argv, double *startup, GError **error)
 {
   g_autoptr (GArray) steps = g_array_new (FALSE, FALSE, sizeof (CoheriqStep));
-  gboolean is_survey = job->task == COHERIQ_TASK_SURVEY;
+  gboolean is_inspection = job->task == COHERIQ_TASK_INSPECT;
   double start;
 
   g_array_set_clear_func (steps, step_clear);
@@ -306,11 +306,11 @@ do_job (const CoheriqJob *job, const char *const *argv, double *startup, GError 
     }
 
   /* This comes first, so that what the program had imported anyway is no part of the start-up. */
-  if (job->calls != NULL && !is_survey && !coheriq_plan_replay (job, steps, error))
+  if (job->calls != NULL && !is_inspection && !coheriq_plan_replay (job, steps, error))
     return COHERIQ_STATUS_FAILED;
 
   start = coheriq_get_seconds ();
-  if (is_survey ? !survey (job, error)
+  if (is_inspection ? !inspection (job, error)
                 : !coheriq_coverage_install (job->domain, error) ||
                       !coheriq_enable_engine (job->domain, job->request, error))
     return g_error_matches (*error, COHERIQ_ERROR, COHERIQ_ERROR_ENGINE_NOT_FOUND)
@@ -318,7 +318,7 @@ do_job (const CoheriqJob *job, const char *const *argv, double *startup, GError 
                : COHERIQ_STATUS_UNAVAILABLE;
 
   *startup = coheriq_get_seconds () - start;
-  return is_survey || run_workloads (job, steps, error) ? COHERIQ_STATUS_OK : COHERIQ_STATUS_FAILED;
+  return is_inspection || run_workloads (job, steps, error) ? COHERIQ_STATUS_OK : COHERIQ_STATUS_FAILED;
 }
 
 /* An engine may settle other domains, which limits the engines that can run beside it. */

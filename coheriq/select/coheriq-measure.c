@@ -185,15 +185,15 @@ measure_engine (CoheriqRunner *runner,
                 const CoheriqEntry *earlier,
                 GError **error)
 {
-  g_autoptr (CoheriqOutcome) survey = coheriq_runner_survey (runner, engine, error);
+  g_autoptr (CoheriqOutcome) inspection = coheriq_runner_inspect (runner, engine, error);
 
-  if (survey == NULL)
+  if (inspection == NULL)
     return NULL;
 
-  for (guint i = 0; survey->verdict->status == COHERIQ_STATUS_OK && i < survey->entry->targets->len;
+  for (guint i = 0; inspection->verdict->status == COHERIQ_STATUS_OK && i < inspection->entry->targets->len;
        i++)
     {
-      CoheriqTarget *target = survey->entry->targets->pdata[i];
+      CoheriqTarget *target = inspection->entry->targets->pdata[i];
       g_autoptr (CoheriqOutcome) outcome = NULL;
 
       if (target->exclusion != NULL && !is_named)
@@ -207,10 +207,10 @@ measure_engine (CoheriqRunner *runner,
         return NULL;
 
       record (runner, target, outcome, find_target (earlier, target));
-      coheriq_set_add_all (survey->entry->files, outcome->entry->files);
+      coheriq_set_add_all (inspection->entry->files, outcome->entry->files);
     }
 
-  return g_steal_pointer (&survey->entry);
+  return g_steal_pointer (&inspection->entry);
 }
 
 /* @earlier is the current entry of @engine, or NULL. Unless it @is_named, its circuits that are

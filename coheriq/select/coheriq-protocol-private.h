@@ -23,7 +23,7 @@ typedef enum
   COHERIQ_MESSAGE_JOB,
   COHERIQ_MESSAGE_EXPECTED,
   /* The reports: what an engine is, the step that begins, its outcome, and the last word. */
-  COHERIQ_MESSAGE_SURVEY,
+  COHERIQ_MESSAGE_INSPECTION,
   COHERIQ_MESSAGE_START,
   COHERIQ_MESSAGE_ROW,
   COHERIQ_MESSAGE_END,
@@ -35,7 +35,7 @@ typedef enum
 #define COHERIQ_ROW_TYPE "(umsmsmsmsmsttddddbbbutddms)"
 /* The lineage, the overrides, and the circuits; whether it has a container, may be chosen, and has
  * a plugin file; and the domain's engines, each with whether it may be chosen. */
-#define COHERIQ_SURVEY_TYPE "(asasa(usums)bbba(sb))"
+#define COHERIQ_INSPECTION_TYPE "(asasa(usums)bbba(sb))"
 /* Its number, the number of steps, and what it is. */
 #define COHERIQ_START_TYPE "(uu" COHERIQ_ROW_TYPE ")"
 /* The verdict, the files in use, and the unchecked overrides; whether calls could be watched, and
@@ -46,7 +46,7 @@ typedef enum
 typedef enum
 {
   /* Load the engine, and describe it. */
-  COHERIQ_TASK_SURVEY,
+  COHERIQ_TASK_INSPECT,
   /* Run the workloads, and write their results. */
   COHERIQ_TASK_EXPECT,
   /* Run them, and compare their results with those. */

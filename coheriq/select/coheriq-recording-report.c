@@ -133,11 +133,11 @@ count_idle (const GPtrArray *lineage, const GPtrArray *rows)
 static void
 add_outcome (Comparison *self,
              CoheriqReplay *replay,
-             const CoheriqTarget *surveyed,
+             const CoheriqTarget *inspected,
              const CoheriqOutcome *outcome)
 {
   const CoheriqRecordedDomain *domain = replay->domain;
-  const CoheriqMeasurement *target = surveyed->summary;
+  const CoheriqMeasurement *target = inspected->summary;
   CoheriqOption option = { domain->name, target->request };
   gboolean is_right = outcome->verdict->status == COHERIQ_STATUS_OK;
   double in_calls = 0;
@@ -171,7 +171,7 @@ add_outcome (Comparison *self,
                          MIN_GAIN_IN_RUN * self->recording->seconds))
     {
       option.score =
-          option.gain / (1 + IDLE_HANDICAP * count_idle (surveyed->entry->lineage, outcome->rows));
+          option.gain / (1 + IDLE_HANDICAP * count_idle (inspected->entry->lineage, outcome->rows));
       option.settled = g_variant_ref (outcome->settled);
       g_array_append_val (self->options, option);
     }
@@ -181,11 +181,11 @@ static gboolean
 compare_engine (
     Comparison *self, CoheriqReplay *replay, const char *engine, gboolean is_named, GError **error)
 {
-  g_autoptr (CoheriqOutcome) survey = coheriq_runner_survey (&replay->runner, engine, error);
+  g_autoptr (CoheriqOutcome) inspection = coheriq_runner_inspect (&replay->runner, engine, error);
 
-  for (guint i = 0; survey != NULL && i < survey->entry->targets->len; i++)
+  for (guint i = 0; inspection != NULL && i < inspection->entry->targets->len; i++)
     {
-      const CoheriqTarget *target = survey->entry->targets->pdata[i];
+      const CoheriqTarget *target = inspection->entry->targets->pdata[i];
       const CoheriqMeasurement *summary = target->summary;
       g_autoptr (CoheriqOutcome) outcome = NULL;
 
@@ -199,7 +199,7 @@ compare_engine (
         return FALSE;
     }
 
-  return survey != NULL;
+  return inspection != NULL;
 }
 
 /* Returns a set of the engines that are named for @domain, or NULL if it is left out. */
@@ -240,7 +240,7 @@ compare_domain (Comparison *self, const CoheriqRecordedDomain *domain, GPtrArray
   if (has_calls && coheriq_replay_start (&replay, &error))
     {
       if (!is_named)
-        coheriq_set_add_all (engines, replay.survey->automatic);
+        coheriq_set_add_all (engines, replay.inspection->automatic);
       if (!is_named)
         g_ptr_array_remove (engines, (gpointer) g_intern_string (COHERIQ_REFERENCE));
 

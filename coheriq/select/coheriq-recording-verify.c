@@ -121,7 +121,7 @@ coheriq_recording_verify (CoheriqRecording *self,
 
   replay.domain = coheriq_recording_find_domain (self, domain);
   if (!check_has_calls (self, domain, error) || !coheriq_replay_start (&replay, error) ||
-      (found = coheriq_runner_survey (&replay.runner, engine, error)) == NULL ||
+      (found = coheriq_runner_inspect (&replay.runner, engine, error)) == NULL ||
       !coheriq_replay_run_reference (&replay, error))
     return NULL;
 

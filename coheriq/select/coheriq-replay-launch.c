@@ -43,7 +43,7 @@ try_helper (CoheriqRunner *runner, GStrv argv, GStrv environment, GError **error
   runner->child.environment = environment;
 
   if (argv != NULL)
-    outcome = coheriq_runner_run (runner, COHERIQ_TASK_SURVEY, COHERIQ_REFERENCE, FALSE, error);
+    outcome = coheriq_runner_run (runner, COHERIQ_TASK_INSPECT, COHERIQ_REFERENCE, FALSE, error);
   if (outcome == NULL || outcome->verdict->status == COHERIQ_STATUS_OK)
     return g_steal_pointer (&outcome);
 
@@ -82,7 +82,7 @@ is_at_home (const CoheriqInventory *inventory)
   return inventory->type != G_TYPE_INVALID || helper != NULL;
 }
 
-/* Sets the runner's command line and environment, and returns the reference's survey. The program's
+/* Sets the runner's command line and environment, and returns the reference's inspection. The program's
  * helper comes first for a recording that @is_fresh. For a file, this process's own does, as it
  * would without the recording. */
 CoheriqOutcome *
@@ -94,19 +94,19 @@ coheriq_find_replay_helper (CoheriqRunner *runner,
   g_autoptr (CoheriqInventory) own = is_fresh ? NULL : coheriq_inventory_new (domain->name, NULL);
   gboolean is_own_first = own != NULL && is_at_home (own);
   g_autoptr (GError) cause = NULL;
-  CoheriqOutcome *survey;
+  CoheriqOutcome *inspection;
 
   if (is_fresh && domain->folder != NULL && g_file_test (domain->folder, G_FILE_TEST_IS_DIR))
     runner->child.folder = domain->folder;
 
-  survey = is_own_first ? try_own (runner, own, &cause) : try_recorded (runner, domain, &cause);
-  if (survey == NULL && is_fresh)
+  inspection = is_own_first ? try_own (runner, own, &cause) : try_recorded (runner, domain, &cause);
+  if (inspection == NULL && is_fresh)
     own = coheriq_inventory_new (domain->name, NULL);
-  if (survey == NULL && own != NULL)
-    survey = is_own_first ? try_recorded (runner, domain, NULL) : try_own (runner, own, NULL);
+  if (inspection == NULL && own != NULL)
+    inspection = is_own_first ? try_recorded (runner, domain, NULL) : try_own (runner, own, NULL);
 
-  if (survey == NULL)
+  if (inspection == NULL)
     g_propagate_error (error, g_steal_pointer (&cause));
 
-  return survey;
+  return inspection;
 }

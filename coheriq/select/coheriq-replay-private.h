@@ -13,8 +13,8 @@ typedef struct
   const CoheriqRecordedDomain *domain;
   CoheriqRunner runner;
 
-  /* The reference's survey, which lists the engines. */
-  CoheriqOutcome *survey;
+  /* The reference's inspection, which lists the engines. */
+  CoheriqOutcome *inspection;
   /* The reference's row for each of the recording's calls: `ok`, or else `unchecked` with the
    * reason. It is NULL for the calls of other domains. */
   GPtrArray *expected;

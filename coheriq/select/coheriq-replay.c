@@ -31,7 +31,7 @@ coheriq_replay_clear (CoheriqReplay *self)
 {
   g_clear_pointer (&self->runner.classes, g_ptr_array_unref);
   coheriq_runner_clear (&self->runner);
-  g_clear_pointer (&self->survey, coheriq_outcome_free);
+  g_clear_pointer (&self->inspection, coheriq_outcome_free);
   g_clear_pointer (&self->expected, g_ptr_array_unref);
   g_clear_pointer (&self->inventory, coheriq_inventory_free);
   g_clear_pointer (&self->calls, g_array_unref);
@@ -96,11 +96,11 @@ coheriq_replay_start (CoheriqReplay *self, GError **error)
     return FALSE;
 
   runner->child.environment = g_new0 (char *, 1);
-  self->survey =
+  self->inspection =
       coheriq_find_replay_helper (runner, self->domain, self->recording->is_fresh, error);
-  runner->installed = self->survey != NULL ? self->survey->installed : NULL;
+  runner->installed = self->inspection != NULL ? self->inspection->installed : NULL;
 
-  return self->survey != NULL;
+  return self->inspection != NULL;
 }
 
 /* Drops the rows that are not those of @calls, since an engine may write into the helper's pipe. */

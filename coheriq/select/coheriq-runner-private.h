@@ -42,7 +42,7 @@ CoheriqOutcome *coheriq_runner_run (
 
 gboolean coheriq_runner_run_reference (CoheriqRunner *self, gboolean is_timed, GError **error);
 
-CoheriqOutcome *coheriq_runner_survey (CoheriqRunner *self, const char *request, GError **error);
+CoheriqOutcome *coheriq_runner_inspect (CoheriqRunner *self, const char *request, GError **error);
 
 CoheriqOutcome *coheriq_runner_check (CoheriqRunner *self, const char *request, GError **error);
 

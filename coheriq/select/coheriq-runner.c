@@ -168,11 +168,11 @@ coheriq_runner_run_reference (CoheriqRunner *self, gboolean is_timed, GError **e
 /* Finds what @request is, and its circuits. If it cannot run, its one target has none and says why.
  * It is an error that nothing has that name. */
 CoheriqOutcome *
-coheriq_runner_survey (CoheriqRunner *self, const char *request, GError **error)
+coheriq_runner_inspect (CoheriqRunner *self, const char *request, GError **error)
 {
   CoheriqEngineInfo *info = coheriq_inventory_find (self->inventory, request);
   g_autoptr (CoheriqOutcome) outcome =
-      coheriq_runner_run (self, COHERIQ_TASK_SURVEY, request, FALSE, error);
+      coheriq_runner_run (self, COHERIQ_TASK_INSPECT, request, FALSE, error);
   gboolean is_missing;
 
   if (outcome == NULL)

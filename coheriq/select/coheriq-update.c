@@ -96,7 +96,7 @@ check_names (CoheriqRunner *runner, const GPtrArray *names, GError **error)
   for (guint i = 0; i < names->len; i++)
     if (coheriq_inventory_find (runner->inventory, names->pdata[i]) == NULL)
       {
-        g_autoptr (CoheriqOutcome) found = coheriq_runner_survey (runner, names->pdata[i], error);
+        g_autoptr (CoheriqOutcome) found = coheriq_runner_inspect (runner, names->pdata[i], error);
 
         if (found == NULL)
           return FALSE;

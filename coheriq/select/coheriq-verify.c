@@ -41,9 +41,9 @@ resolve (const char *domain, const char *engine, GCancellable *cancellable, GErr
 /* An engine that follows the passport must be checked with the bases that a program would give it,
  * and its helper cannot measure them. */
 static CoheriqOutcome *
-survey (CoheriqRunner *runner, const char *request, GError **error)
+inspection (CoheriqRunner *runner, const char *request, GError **error)
 {
-  g_autoptr (CoheriqOutcome) outcome = coheriq_runner_survey (runner, request, error);
+  g_autoptr (CoheriqOutcome) outcome = coheriq_runner_inspect (runner, request, error);
   g_autoptr (CoheriqPassport) passport = NULL;
 
   if (outcome == NULL || !outcome->needs_passport)
@@ -51,7 +51,7 @@ survey (CoheriqRunner *runner, const char *request, GError **error)
 
   passport = coheriq_probe (runner->inventory->domain, NULL, COHERIQ_PROBE_FLAGS_IF_NEEDED,
                             runner->cancellable, NULL, NULL, error);
-  return passport != NULL ? coheriq_runner_survey (runner, request, error) : NULL;
+  return passport != NULL ? coheriq_runner_inspect (runner, request, error) : NULL;
 }
 
 /**
@@ -104,7 +104,7 @@ coheriq_verify (const char *domain,
     return NULL;
 
   request = resolve (domain, engine, cancellable, error);
-  found = request != NULL ? survey (&runner, request, error) : NULL;
+  found = request != NULL ? inspection (&runner, request, error) : NULL;
   if (found == NULL)
     return NULL;
 

@@ -14,8 +14,10 @@ HERE = Path(__file__).resolve().parent
 
 
 def stage_guides(folder: Path) -> list[str]:
-    """Copies the pages, with their titles and links in the form that gi-docgen reads."""
-    pages = sorted(HERE.parent.glob("*.md"))
+    """Copies the pages in the order of the contents, with titles and links as gi-docgen wants."""
+    contents = HERE.parent / "README.md"
+    linked = re.findall(r"\]\(([\w-]+\.md)", contents.read_text(encoding="utf-8").split("##", 1)[1])
+    pages = [contents, *(HERE.parent / name for name in dict.fromkeys(linked))]
     for page in pages:
         text = re.sub(r"\A# (.*)", r"Title: \1", page.read_text(encoding="utf-8"))
         text = re.sub(r"\]\(([\w-]+)\.md(#[\w-]+)?\)", r"](\1.html\2)", text)

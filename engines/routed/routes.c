@@ -18,7 +18,7 @@ route_clear (gpointer data)
 }
 
 static GArray *
-list_contenders (CoheriqPassport *passport)
+list_usable_routes (CoheriqPassport *passport)
 {
   g_autoptr (GListModel) rows = coheriq_passport_list_rows (passport);
   GArray *routes = g_array_new (FALSE, TRUE, sizeof (Route));
@@ -105,7 +105,7 @@ compare_routes (gconstpointer a, gconstpointer b)
 GArray *
 routes_find (CoheriqPassport *passport)
 {
-  GArray *routes = list_contenders (passport);
+  GArray *routes = list_usable_routes (passport);
 
   count_all_wins (routes, passport);
 

@@ -34,6 +34,7 @@ def run_console(block, folder, exports):
         "docs/guide-embedding",
         "docs/guide-domain docs/guide-engine",
         "docs/guide-adopt",
+        "docs/guide-device",
         "docs/compare docs/recording",
     ],
 )
@@ -73,3 +74,8 @@ def test_links_lead_somewhere(source_dir):
             titles = re.findall(r"^#+ (.*)", target.read_text(), re.M)
             anchors = [re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles]
             assert anchor in anchors, f"{page.name}: {path}#{anchor}"
+
+
+def test_the_contents_list_every_page(source_dir):
+    listed = re.findall(r"\]\(([\w-]+\.md)", (source_dir / "docs/README.md").read_text())
+    assert {"README.md", *listed} == {page.name for page in source_dir.glob("docs/*.md")}

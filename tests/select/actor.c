@@ -180,7 +180,7 @@ plugin_register (GError **error)
   act = script_get ("act");
   costs[0] = script_get ("map");
   costs[1] = script_get ("fold");
-  note (g_getenv ("COHERIQ_HELPER") != NULL ? "surveyed" : "loaded");
+  note (g_getenv ("COHERIQ_HELPER") != NULL ? "inspected" : "loaded");
 
   if (is_act ("crash-on-load"))
     abort ();
