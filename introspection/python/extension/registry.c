@@ -123,6 +123,32 @@ check_engine (PyObject *module, PyObject *args)
   return bridge_finish (error);
 }
 
+/* Whether the engine has a circuit that is not emulated. One that cannot be loaded has none. */
+static PyObject *
+has_hardware (PyObject *module, PyObject *args)
+{
+  g_autoptr (CoheriqEngine) head = NULL;
+  g_autoptr (GListModel) circuits = NULL;
+  const char *domain, *engine;
+
+  if (!PyArg_ParseTuple (args, "ss", &domain, &engine))
+    return NULL;
+
+  UNLOCKED (head = coheriq_inspect_engine (domain, engine, NULL));
+  if (head != NULL)
+    UNLOCKED (circuits = coheriq_engine_list_circuits (head, NULL));
+
+  for (guint i = 0; circuits != NULL && i < g_list_model_get_n_items (circuits); i++)
+    {
+      g_autoptr (CoheriqCircuit) circuit = g_list_model_get_item (circuits, i);
+
+      if (coheriq_circuit_get_kind (circuit) != COHERIQ_CIRCUIT_KIND_SOFTWARE)
+        Py_RETURN_TRUE;
+    }
+
+  Py_RETURN_FALSE;
+}
+
 static PyObject *
 active_lineage (PyObject *module, PyObject *args)
 {
@@ -213,6 +239,7 @@ registry_add_to (PyObject *module)
     { "find_next_owner", find_next_owner, METH_VARARGS },
     { "decline", decline, METH_VARARGS },
     { "check_engine", check_engine, METH_VARARGS },
+    { "has_hardware", has_hardware, METH_VARARGS },
     { "active_lineage", active_lineage, METH_VARARGS },
     { "active_engine", active_engine, METH_VARARGS },
     { "available_engines", available_engines, METH_VARARGS },

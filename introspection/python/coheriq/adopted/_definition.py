@@ -61,7 +61,9 @@ def _load_override(domain: str, engine: str, name: str) -> Any:
 
 
 def define_engine(domain: str, name: str) -> None:
-    engine = AccelerationEngine(domain, name, domain_version="1.0")
+    # As in `kernels`, a device that the processor emulates runs only when it is named.
+    auto = name != "vulkan" or native.has_hardware("kernels", name)
+    engine = AccelerationEngine(domain, name, domain_version="1.0", auto=auto)
     for functions in FUNCTIONS[domain].values():
         for function in functions:
             load = functools.partial(_load_override, domain, name, function)
