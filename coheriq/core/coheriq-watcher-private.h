@@ -62,4 +62,4 @@ typedef struct
 } CoheriqCapturer;
 
 /* Measured selection calls this as the library is loaded. */
-void coheriq_set_capturer (const CoheriqCapturer *capturer);
+void coheriq_set_capturer (const CoheriqCapturer *functions);

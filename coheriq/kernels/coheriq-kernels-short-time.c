@@ -72,6 +72,7 @@ plan_short_time (CoheriqKernelsCall *call,
     return FALSE;
 
   extents_init (extents, shape_of (x));
+  g_assert (extents->rank > 0 && framing->hop > 0);
   length = extents->lengths[--extents->rank] + 2 * framing->pad;
 
   if (framing->spectrum != COHERIQ_KERNELS_SPECTRUM_MEAN_POWER)

@@ -109,7 +109,7 @@ list_engines (const CoheriqJob *job)
 }
 
 static gboolean
-inspection (const CoheriqJob *job, GError **error)
+inspect_engine (const CoheriqJob *job, GError **error)
 {
   g_autoptr (CoheriqEngine) head = coheriq_inspect_engine (job->domain, job->request, error);
   g_auto (GVariantBuilder) names = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE_STRING_ARRAY);
@@ -310,15 +310,16 @@ do_job (const CoheriqJob *job, const char *const *argv, double *startup, GError 
     return COHERIQ_STATUS_FAILED;
 
   start = coheriq_get_seconds ();
-  if (is_inspection ? !inspection (job, error)
-                : !coheriq_coverage_install (job->domain, error) ||
-                      !coheriq_enable_engine (job->domain, job->request, error))
+  if (is_inspection ? !inspect_engine (job, error)
+                    : !coheriq_coverage_install (job->domain, error) ||
+                          !coheriq_enable_engine (job->domain, job->request, error))
     return g_error_matches (*error, COHERIQ_ERROR, COHERIQ_ERROR_ENGINE_NOT_FOUND)
                ? COHERIQ_STATUS_MISSING
                : COHERIQ_STATUS_UNAVAILABLE;
 
   *startup = coheriq_get_seconds () - start;
-  return is_inspection || run_workloads (job, steps, error) ? COHERIQ_STATUS_OK : COHERIQ_STATUS_FAILED;
+  return is_inspection || run_workloads (job, steps, error) ? COHERIQ_STATUS_OK
+                                                            : COHERIQ_STATUS_FAILED;
 }
 
 /* An engine may settle other domains, which limits the engines that can run beside it. */

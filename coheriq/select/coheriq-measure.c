@@ -190,8 +190,8 @@ measure_engine (CoheriqRunner *runner,
   if (inspection == NULL)
     return NULL;
 
-  for (guint i = 0; inspection->verdict->status == COHERIQ_STATUS_OK && i < inspection->entry->targets->len;
-       i++)
+  for (guint i = 0;
+       inspection->verdict->status == COHERIQ_STATUS_OK && i < inspection->entry->targets->len; i++)
     {
       CoheriqTarget *target = inspection->entry->targets->pdata[i];
       g_autoptr (CoheriqOutcome) outcome = NULL;

@@ -82,9 +82,9 @@ is_at_home (const CoheriqInventory *inventory)
   return inventory->type != G_TYPE_INVALID || helper != NULL;
 }
 
-/* Sets the runner's command line and environment, and returns the reference's inspection. The program's
- * helper comes first for a recording that @is_fresh. For a file, this process's own does, as it
- * would without the recording. */
+/* Sets the runner's command line and environment, and returns the reference's inspection. The
+ * program's helper comes first for a recording that @is_fresh. For a file, this process's own does,
+ * as it would without the recording. */
 CoheriqOutcome *
 coheriq_find_replay_helper (CoheriqRunner *runner,
                             const CoheriqRecordedDomain *domain,

@@ -41,7 +41,7 @@ resolve (const char *domain, const char *engine, GCancellable *cancellable, GErr
 /* An engine that follows the passport must be checked with the bases that a program would give it,
  * and its helper cannot measure them. */
 static CoheriqOutcome *
-inspection (CoheriqRunner *runner, const char *request, GError **error)
+inspect_request (CoheriqRunner *runner, const char *request, GError **error)
 {
   g_autoptr (CoheriqOutcome) outcome = coheriq_runner_inspect (runner, request, error);
   g_autoptr (CoheriqPassport) passport = NULL;
@@ -104,7 +104,7 @@ coheriq_verify (const char *domain,
     return NULL;
 
   request = resolve (domain, engine, cancellable, error);
-  found = request != NULL ? inspection (&runner, request, error) : NULL;
+  found = request != NULL ? inspect_request (&runner, request, error) : NULL;
   if (found == NULL)
     return NULL;
 

@@ -157,6 +157,7 @@ cut (gsize length, gsize i, gsize n_parts)
 {
   gsize unit = length >= n_parts * 4 * TILE_ALIGNMENT ? TILE_ALIGNMENT : 1;
 
+  g_assert (n_parts > 0);
   return i >= n_parts ? length : length / unit * i / n_parts * unit;
 }
 

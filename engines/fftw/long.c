@@ -152,6 +152,7 @@ long_run (const Batch *batch,
   gboolean is_done = TRUE;
   Real *scratch;
 
+  g_assert (job.side > 0);
   if (twist == NULL ||
       (is_real (kind) && (roots = plan_get (&(Problem){ n, METHOD_TWIST }, error)) == NULL))
     return FALSE;

@@ -87,6 +87,7 @@ vulkan_count_transfer (VulkanDevice *self, gboolean is_to_host, gsize size)
 static inline gsize
 vulkan_divide_up (gsize n, gsize unit)
 {
+  g_assert (unit > 0);
   return (n + unit - 1) / unit;
 }
 

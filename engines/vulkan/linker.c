@@ -102,6 +102,7 @@ read_declarations (Linker *self)
 static void
 reach (Linker *self, const Function *function)
 {
+  g_assert (function != NULL);
   if (function == self->evaluate || self->symbols[function->id].is_reached)
     return;
 

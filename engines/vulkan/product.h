@@ -19,4 +19,4 @@ typedef struct
   gboolean transposes_b;
 } VulkanProduct;
 
-void vulkan_multiply_matrices (VulkanJob *job, const VulkanProduct *product);
+void vulkan_multiply_matrices (VulkanJob *job, const VulkanProduct *given);

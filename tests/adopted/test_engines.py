@@ -137,7 +137,8 @@ def test_array_function_comes_first_and_originals_pickle(runner):
         class Duck:
             def __array_function__(self, function, types, args, kwargs):
                 return {numpy.fft.fft: function.__module__}[function]
-        print(numpy.fft.fft(Duck()), pickle.loads(pickle.dumps([original, numpy.fft.fft])) == [original] * 2)
+        restored = pickle.loads(pickle.dumps([original, numpy.fft.fft]))
+        print(numpy.fft.fft(Duck()), restored == [original] * 2)
     """
     done = runner.script("numpy.fft=cpu", code)
     assert done.lines == ["numpy.fft True"]

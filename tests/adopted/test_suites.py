@@ -41,7 +41,8 @@ def test_the_library_s_suite_passes(runner, domain):
     passed = int(re.search(r"(\d+) passed", done.lines[-1])[1])
     answered, calls = done.answered.total(), done.calls.total()
     print(
-        f"{domain}: {passed} tests passed; cpu answered {answered} of {calls} calls ({answered / calls:.0%})"
+        f"{domain}: {passed} tests passed; "
+        f"cpu answered {answered} of {calls} calls ({answered / calls:.0%})"
     )
     for reason, count in done.reasons.most_common(4):
         print(f"  {count} declined: {reason}")

@@ -54,3 +54,9 @@ foreach name : python_tests + slow_python_tests
   suites = name in slow_python_tests ? ['python', 'slow'] : ['python']
   test(name, python, args: [pytest_args, files(f'test_@name@.py')], env: python_env, kwargs: python_options + {'suite': suites})
 endforeach
+
+if have_python and not is_sanitized and 'cpu' in built_engines
+  cpu_env = python_env
+  cpu_env.set('COHERIQ_KERNELS_ENGINE', 'cpu')
+  test('formulas-on-cpu', python, args: [pytest_args, files('test_formulas.py', 'test_axes.py')], env: cpu_env, kwargs: python_options + {'suite': 'python'})
+endif

@@ -43,7 +43,8 @@ def install(sandbox, **engines):
     """Each engine is the source of its overrides."""
     sandbox.write("stats.py", LIBRARY)
     for name, code in engines.items():
-        head = f"import coheriq, os, time, stats\nengine = coheriq.AccelerationEngine(stats, {name!r})\n"
+        head = "import coheriq, os, time, stats\n"
+        head += f"engine = coheriq.AccelerationEngine(stats, {name!r})\n"
         body = textwrap.dedent(code).replace("\ndef ", "\n@engine.override\ndef ")
         sandbox.entry_point("stats", name, f"stats_{name}", f"{head}{body}\nengine.materialize()")
 

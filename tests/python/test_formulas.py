@@ -224,3 +224,35 @@ def test_the_manual_lists_every_operation_with_its_bound(source_dir):
         for name, row in table.items()
         if row["name"] == name and name not in conversions
     }
+
+
+BINARY = ["add", "subtract", "multiply", "divide", "less", "less_equal", "equal", "not_equal"]
+BINARY += ["minimum", "maximum", "copysign", "hypot", "arctan2", "fmod", "power"]
+
+
+@pytest.mark.parametrize("first", BINARY)
+def test_two_operations_give_what_they_give_apart(first):
+    """An engine may join them into one step."""
+    random = numpy.random.default_rng(1)
+    values = {name: random.integers(-2, 3, 301) / 2 for name in "xyz"}
+    values["t"] = kernels.evaluate(f"{first}(x, y)", values)
+
+    for second in BINARY:
+        for arguments in ("{0}, z", "z, {0}", "{0}, {0}"):
+            joined = f"{second}({arguments.format(f'float64({first}(x, y))')})"
+            apart = f"{second}({arguments.format('t')})"
+            assert_array_equal(
+                *(kernels.evaluate(text, values) for text in (joined, apart)), joined
+            )
+
+
+def test_a_bool_reaches_the_function_as_it_is():
+    fused = kernels.fuse(lambda x, twice: x * 2 if twice is True else x + twice)
+    x = numpy.arange(3.0)
+    for given, expected in ((1.0, x + 1), (True, 2 * x), (False, x), (True, 2 * x), (1, x + 1)):
+        assert_array_equal(fused(x, given), expected)
+
+
+def test_an_axis_cannot_be_an_argument():
+    with pytest.raises(TypeError, match="used as an axis"):
+        kernels.fuse(lambda x, axis: numpy.sum(x, axis=axis))(numpy.ones((2, 2)), 0)

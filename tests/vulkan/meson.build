@@ -46,14 +46,16 @@ slow_vulkan_test_options = vulkan_test_options + {'suite': ['vulkan', 'slow']}
 # Each is a program, its arguments, and what COHERIQ_VULKAN_DEBUG has besides `validate`. No call may
 # be handed on, and any message from the validation layer is fatal.
 quick_runs = {
-  'conformance': [conformance, [], ''],
+  'conformance': [conformance, ['-s', '/fft', '-s', '/expression'], ''],
   'conformance-staged': [conformance, ['-p', '/arrays', '-p', '/errors', '-p', '/scan'], 'discrete'],
   'lowered-limits': [splitting, '/lowered', 'discrete,range=65536,groups=3,stall-scan'],
-  'any-rank': [shapes, [], 'range=65536'],
   'large-tiles': [splitting, ['/passes', '/depth'], 'discrete'],
   'least-device': [splitting, ['/lowered/teams', '/depth'], 'no-subgroups,shared=16384'],
 }
 slow_runs = {
+  # Lavapipe takes a minute to compile the shaders of these.
+  'conformance-compiled': [conformance, ['-p', '/fft', '-p', '/expression'], ''],
+  'any-rank': [shapes, [], 'range=65536'],
   'conformance-long': [conformance, ['-m', 'slow', '-p', '/long'], ''],
   'conformance-large-tiles': [conformance, ['-p', '/dense-linear', '-p', '/fft'], 'discrete,groups=4'],
   'accuracy': [accuracy, [], ''],
@@ -73,14 +75,14 @@ foreach name, run : quick_runs + slow_runs
 endforeach
 
 # Lavapipe's subgroup is one vector. The runs above have 8 lanes on most processors. The
-# transforms and products use no subgroups, and would take most of the time, in compiling.
+# transforms, products and maps use no subgroups, and would take most of the time, in compiling.
 foreach lanes : [4, 16]
   env = test_env
   env.set('COHERIQ_KERNELS_ENGINE', 'vulkan@llvmpipe')
   env.set('COHERIQ_STRICT', '1')
   env.set('LP_NATIVE_VECTOR_WIDTH', (32 * lanes).to_string())
   env.set('MESA_SHADER_CACHE_DISABLE', 'true')
-  test('vulkan-subgroups-of-@0@'.format(lanes), conformance, args: ['-s', '/fft', '-s', '/dense-linear'], env: env, kwargs: slow_vulkan_test_options)
+  test('vulkan-subgroups-of-@0@'.format(lanes), conformance, args: ['-s', '/fft', '-s', '/dense-linear', '-s', '/expression'], env: env, kwargs: slow_vulkan_test_options)
 endforeach
 
 if not is_sanitized

@@ -58,6 +58,7 @@ get_partner (const Problem *p, gsize i)
 {
   const Data *y = second_input (p);
 
+  g_assert (y->n > 0);
   if ((p->form->flags & FORM_COLUMN) != 0)
     return at (y, i / (p->in[0].n / y->n));
 

@@ -89,7 +89,7 @@ typedef enum
 } FormFlags;
 
 /* One way to call a kernel. */
-typedef struct
+typedef struct /* NOLINT(clang-analyzer-optin.performance.Padding): tables give these in order */
 {
   /* The call, as a miss shows it. */
   const char *text;

@@ -294,11 +294,9 @@ plan_evaluate (const Plan *plan,
                GError **error)
 {
   /* Not zeroed, which would take as long as a short call. */
-  Evaluation self;
+  Evaluation self = { .plan = plan, .n_sources = plan->n_arrays };
   gboolean is_done;
 
-  self.plan = plan;
-  self.n_sources = plan->n_arrays;
   self.scalars = g_newa (double, plan->graph.steps->len);
 
   for (guint i = 0; i < plan->n_arrays; i++)

@@ -128,7 +128,7 @@ call_size_tile (const Call *self, Tile *tile, gsize n)
   tile->n_columns = MIN (n, self->n_columns - tile->column);
   tile->n_rows = tile->column > 0 || n < 2 * self->n_columns
                      ? 1
-                     : MIN ((guint) n / (guint) self->n_columns, self->n_rows - tile->row);
+                     : MIN ((guint) n / MAX ((guint) self->n_columns, 1), self->n_rows - tile->row);
 
   return tile->n_rows * tile->n_columns;
 }

@@ -72,7 +72,7 @@ extend_step (Program *self, const CoheriqKernelsNode *nodes, const guint *n_uses
   else if (is_right && g_str_equal (second, "subtract"))
     second = "subtract_from";
 
-  name = g_strconcat (nodes[step->node].operation, "_", second, NULL);
+  name = g_strconcat ("pair:", nodes[step->node].operation, "_", second, NULL);
   loop = program_find_operation (&simd_types[node->dtype], name);
   if (loop == NULL)
     return FALSE;
@@ -107,7 +107,7 @@ program_new (CoheriqKernelsExpression *expression, GError **error)
 
   self->n_slots = coheriq_kernels_expression_get_n_slots (expression);
   self->numbers = g_new (Source, self->n_nodes);
-  self->steps = g_new (Step, self->n_nodes);
+  self->steps = g_new0 (Step, self->n_nodes);
 
   for (guint i = 0; i < self->n_nodes; i++)
     {

@@ -138,6 +138,8 @@ operation_cast (void *out, const SimdValues *x, const SimdValues *y, const SimdV
 }
 
 #define LIST_LOOP(name, ...) { #name, operation_##name },
+/* The mark keeps a pair apart from an operation of the same name, as `less_equal` could be. */
+#define LIST_PAIR(name, ...) { "pair:" #name, operation_##name },
 static const SimdOperation operations[] = {
-  OPERATIONS (LIST_LOOP, LIST_LOOP) PAIRS (LIST_LOOP) LIST_LOOP (cast, 1){ NULL },
+  OPERATIONS (LIST_LOOP, LIST_LOOP) PAIRS (LIST_PAIR) LIST_LOOP (cast, 1){ NULL },
 };

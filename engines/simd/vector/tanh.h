@@ -24,7 +24,7 @@ grow (Vector x)
     (Real) (1. / 120),
     (Real) (1. / 24),
     (Real) (1. / 6),
-    0.5,
+    (Real) 0.5,
   };
   /* Adding this rounds to a whole number, and leaves 2ᵏ's exponent in the low bits. */
   const Vector rounder = splat (BY_PRECISION (0x1.8p23F + 127, 0x1.8p52 + 1023));

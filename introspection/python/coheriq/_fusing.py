@@ -13,8 +13,8 @@ from ._tracer import Trace, Tracer
 # The kinds that extension/formula.c knows, in its order.
 _SHORT_KINDS = [*ARRAYS, REAL]
 
-# An argument's position or keyword, and its kind. None and strings stand for themselves.
-_Signature = tuple[tuple[int | str, Kind | str | None], ...]
+# An argument's position or keyword, and its kind. None, strings and bools stand for themselves.
+_Signature = tuple[tuple[int | str, Kind | str | bool | None], ...]
 
 
 class _Traced(NamedTuple):
@@ -59,10 +59,10 @@ def fuse(function: Callable[..., Any]) -> Callable[..., Any]:
         if out is None and any(isinstance(value, Tracer) for _place, value in given):
             return function(*args, **named)
 
-        kinds: list[tuple[int | str, Kind | str | None]] = []
+        kinds: list[tuple[int | str, Kind | str | bool | None]] = []
         parts: list[Any] = []
         for place, value in given:
-            is_fixed = value is None or isinstance(value, str)
+            is_fixed = value is None or isinstance(value, str | bool)
             kind, own_parts = (value, []) if is_fixed else convert(value, str(place))
             kinds.append((place, kind))
             parts += own_parts

@@ -67,7 +67,7 @@ class Replay(Workload):
         start = end - int.from_bytes(stored[end:], "little")
         trailer = json.loads(bytes(stored[start:end]))
         tolerance, judge = _find_rules(state, candidate, trailer["single"])
-        description = (candidate, trailer["text"], candidate, [], [], [])
+        description: Any = (candidate, trailer["text"], candidate, [], [], [])
         super().__init__(state.candidates.values(), self._load, judge, tolerance, description)
 
         self._domain = domain

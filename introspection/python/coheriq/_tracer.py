@@ -251,7 +251,13 @@ class Tracer(NDArrayOperatorsMixin):
             _("Use NumPy’s function."),
         )
 
-    __int__ = __index__ = __complex__ = __float__
+    __int__ = __complex__ = __float__
+
+    def __index__(self) -> NoReturn:
+        refuse(
+            _("an argument that is used as an axis, an index or a count"),
+            _("Write that number in the function."),
+        )
 
     def __getitem__(self, *index: object) -> NoReturn:
         refuse(_("indexing, len() or a loop over an array"))

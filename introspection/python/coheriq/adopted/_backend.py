@@ -12,14 +12,16 @@ from .._errors import CoheriqError
 from .._native import Decline
 
 Values = NDArray[Any]
+Type = numpy.dtype[Any]
 
-SINGLE, DOUBLE = numpy.dtype("float32"), numpy.dtype("float64")
-COMPLEX = {SINGLE: numpy.dtype("complex64"), DOUBLE: numpy.dtype("complex128")}
+SINGLE: Type = numpy.dtype("float32")
+DOUBLE: Type = numpy.dtype("float64")
+COMPLEX: dict[Type, Type] = {SINGLE: numpy.dtype("complex64"), DOUBLE: numpy.dtype("complex128")}
 MAX_RANK = 8
 
 # The real type in which each type of input is computed. It lacks half and extended precision.
-PRECISIONS = {
-    numpy.dtype(letter).newbyteorder(order): SINGLE if letter in "fF" else DOUBLE
+PRECISIONS: dict[Type, Type] = {
+    numpy.dtype(order + letter): SINGLE if letter in "fF" else DOUBLE
     for letter in "?bBhHiIlLqQfdFD"
     for order in "<>"
 }

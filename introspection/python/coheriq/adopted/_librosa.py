@@ -115,7 +115,8 @@ def stft(
     if not isinstance(dtype, _SCALARS) or dtype not in _COMPLEX_TYPES:
         raise Decline(ODD_ARGUMENT)
 
-    wanted = COMPLEX[y.dtype] if dtype is None else numpy.dtype(dtype)
+    given: Any = dtype
+    wanted = COMPLEX[y.dtype] if given is None else numpy.dtype(given)
     terms = frames.transform(window, max(y.dtype, PRECISIONS[wanted]), "terms")
     return numpy.asfortranarray(terms.swapaxes(-1, -2), wanted)
 

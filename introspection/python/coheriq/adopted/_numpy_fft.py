@@ -25,7 +25,7 @@ def make_override(name: str, backend: Backend) -> Callable[..., Values]:
     takes_out = not _IS_NUMPY_1 and name not in ("hfft", "ifft2", "irfft2")
 
     def take_input(a: Any, out: Any) -> Values:
-        """Copies an input that `out` overlaps, as NumPy does. The bits are then as without `out`."""
+        """Copies an input that `out` overlaps, as NumPy does, so that `out` changes no bit."""
         if _IS_NUMPY_1 or (out is not None and not takes_out):
             raise Decline(_ODD_OUT)
         given = to_array(a)

@@ -107,10 +107,7 @@ class Transform:
             raise Decline(OTHER_TYPE)
 
         rank, size = len(shape), x.size
-        if type(axis) is int and axis == -1 and rank:
-            axis = rank - 1
-        else:
-            axis = to_axis(axis, rank)
+        axis = rank - 1 if type(axis) is int and axis == -1 and rank else to_axis(axis, rank)
 
         if n is None:
             n = 2 * shape[axis] - 2 if self.gives_real else shape[axis]
@@ -243,7 +240,7 @@ class Transform:
         try:
             # The order of memory decides the algorithm, and `out` must not change the last bits.
             if out is not None and out.flags.c_contiguous and x.flags.c_contiguous:
-                result = out
+                result: Values = out
             elif self.keeps_order:
                 result = empty_like(x, types[1], shape=shape)
             else:
