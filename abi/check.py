@@ -65,8 +65,10 @@ def describe(build: Path, folder: Path) -> list[Path]:
 
 def extends(line: str, old: str) -> bool:
     """Tells whether a line of the Python API is an old one, with at most new optional keywords."""
-    pattern = re.escape(old.removesuffix(")")) + r"(, \w+=[^,]+)+\)"
-    return line == old or ("*, " in old and re.fullmatch(pattern, line) is not None)
+    head, _, keywords = line.removesuffix(")").partition(", *, ")
+    old_head, _, old_keywords = old.removesuffix(")").partition(", *, ")
+    new, kept = (set(text.split(", ")) - {""} for text in (keywords, old_keywords))
+    return head == old_head and kept <= new and all("=" in keyword for keyword in new - kept)
 
 
 def keeps(baseline: Path, current: Path) -> bool:

@@ -130,6 +130,10 @@ store (const char *domain,
 
       if (value != NULL)
         g_variant_builder_add (&all, "{sv}", parameters[i].name, value);
+
+      if (g_str_equal (parameters[i].name, BANK) && *(const gpointer *) arguments[i] != NULL)
+        g_variant_builder_add (&all, "{sv}", BANK_ZEROS,
+                               stand_in_store_zeros (*(const gpointer *) arguments[i]));
     }
 
   native = g_variant_ref_sink (g_variant_builder_end (&all));

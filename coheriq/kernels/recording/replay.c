@@ -35,6 +35,8 @@ typedef struct
     gboolean truth;
   } result;
   GVariant *stored;
+  /* Only a bank has these. */
+  GVariant *zeros;
   CoheriqKernelsArray *arrays[COHERIQ_KERNELS_MAX_INPUTS];
 } Argument;
 
@@ -87,6 +89,10 @@ prepare (CoheriqWorkload *workload, guint64 size, guint32 seed, GError **error)
               return FALSE;
             g_hash_table_insert (self->arrays, GUINT_TO_POINTER (identity), argument->arrays[j]);
           }
+
+        if (argument->zeros != NULL &&
+            !stand_in_restore_zeros (argument->arrays[j], argument->zeros, error))
+          return FALSE;
 
         if (self->parameters[i].kind == KIND_ARRAY)
           argument->value.pointer = argument->arrays[0];
@@ -177,7 +183,10 @@ coheriq_kernels_replay_finalize (GObject *object)
   CoheriqKernelsReplay *self = COHERIQ_KERNELS_REPLAY (object);
 
   for (guint i = 0; i < MAX_PARAMETERS; i++)
-    g_clear_pointer (&self->arguments[i].stored, g_variant_unref);
+    {
+      g_clear_pointer (&self->arguments[i].stored, g_variant_unref);
+      g_clear_pointer (&self->arguments[i].zeros, g_variant_unref);
+    }
   g_clear_object (&self->expression);
   g_hash_table_unref (self->arrays);
 
@@ -221,6 +230,9 @@ restore (CoheriqKernelsReplay *self, guint i, GVariant *all, GString *text)
       g_variant_lookup_value (all, parameter->name, G_VARIANT_TYPE (types[parameter->kind]));
   if (argument->stored == NULL || count_arrays (self, i) > G_N_ELEMENTS (argument->arrays))
     return FALSE;
+
+  if (g_str_equal (parameter->name, BANK))
+    argument->zeros = g_variant_lookup_value (all, BANK_ZEROS, G_VARIANT_TYPE_BYTESTRING);
 
   if (before == KIND_ARRAYS || before == KIND_DOUBLES)
     {

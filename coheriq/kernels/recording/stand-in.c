@@ -92,6 +92,43 @@ stand_in_new (GVariant *stored, Filling filling, GError **error)
   return array != NULL && fill (array, filling, identity, error) ? g_steal_pointer (&array) : NULL;
 }
 
+/* Returns a floating `ay` with a bit for each element of a real array, which is set if that is 0.
+ * It is empty for an array outside the host's memory, since reading that could change the program's
+ * communication. */
+GVariant *
+stand_in_store_zeros (CoheriqKernelsArray *array)
+{
+  gconstpointer data = coheriq_kernels_array_get_private (array)->host_data;
+  gboolean is_single = shape_of (array)->dtype == COHERIQ_KERNELS_DTYPE_FLOAT32;
+  gsize n = data != NULL ? coheriq_kernels_array_get_n_elements (array) : 0;
+  g_autofree guint8 *bits = g_malloc0 (n / 8 + 1);
+
+  for (gsize i = 0; i < n; i++)
+    if (is_single ? ((const float *) data)[i] == 0 : ((const double *) data)[i] == 0)
+      bits[i / 8] |= 1U << i % 8;
+
+  return g_variant_new_fixed_array (G_VARIANT_TYPE_BYTE, bits, (n + 7) / 8, 1);
+}
+
+gboolean
+stand_in_restore_zeros (CoheriqKernelsArray *array, GVariant *zeros, GError **error)
+{
+  g_auto (CoheriqKernelsMapping) mapping = { 0 };
+  gsize size = coheriq_kernels_dtype_get_size (shape_of (array)->dtype);
+  gsize n_bytes;
+  const guint8 *bits = g_variant_get_fixed_array (zeros, &n_bytes, 1);
+  gsize n = MIN (8 * n_bytes, coheriq_kernels_array_get_n_elements (array));
+
+  if (!coheriq_kernels_array_map_all (array, COHERIQ_KERNELS_ACCESS_WRITE, &mapping, error))
+    return FALSE;
+
+  for (gsize i = 0; i < n; i++)
+    if (bits[i / 8] >> i % 8 & 1)
+      memset ((char *) mapping.data + i * size, 0, size);
+
+  return TRUE;
+}
+
 /* Appends something like “float32[64, 3]”. */
 void
 stand_in_describe (GVariant *stored, GString *text)

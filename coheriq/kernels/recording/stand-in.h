@@ -31,6 +31,14 @@ GVariant *stand_in_store (CoheriqKernelsArray *array, guint identity);
 
 CoheriqKernelsArray *stand_in_new (GVariant *stored, Filling filling, GError **error);
 
+/* Engines skip the zeros of a filter bank, so a call's time depends on where they are. */
+#define BANK "bank"
+#define BANK_ZEROS "bank zeros"
+
+GVariant *stand_in_store_zeros (CoheriqKernelsArray *array);
+
+gboolean stand_in_restore_zeros (CoheriqKernelsArray *array, GVariant *zeros, GError **error);
+
 void stand_in_describe (GVariant *stored, GString *text);
 
 GVariant *stand_in_to_tree (CoheriqKernelsArray *array, GError **error);

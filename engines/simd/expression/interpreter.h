@@ -116,6 +116,7 @@ call_find_tile (const Call *self, gsize first)
   if (first < self->n_columns)
     return (Tile){ .column = first };
 
+  g_assert (self->n_columns > 0 && self->n_rows > 0);
   return (Tile){ first / self->n_columns / self->n_rows, first / self->n_columns % self->n_rows,
                  first % self->n_columns };
 }
@@ -128,7 +129,7 @@ call_size_tile (const Call *self, Tile *tile, gsize n)
   tile->n_columns = MIN (n, self->n_columns - tile->column);
   tile->n_rows = tile->column > 0 || n < 2 * self->n_columns
                      ? 1
-                     : MIN ((guint) n / MAX ((guint) self->n_columns, 1), self->n_rows - tile->row);
+                     : MIN ((guint) n / (guint) self->n_columns, self->n_rows - tile->row);
 
   return tile->n_rows * tile->n_columns;
 }
