@@ -85,7 +85,7 @@ find_warnings (Report *self)
       self->is_suspect |= own[0] != NULL;
     }
 
-  /* The last entry is the reference, which is there to be replaced. */
+  /* Skip the last entry, the reference: overriding all of it is no mistake. */
   for (GList *link = self->lineage; link != NULL && link->next != NULL; link = link->next)
     if (is_wholly_shadowed (self, link->data))
       {

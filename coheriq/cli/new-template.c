@@ -53,7 +53,7 @@ template_make_identifier (const char *name)
         g_string_append_c (word, g_ascii_tolower (*c));
       }
 
-  /* Names that lost what tells them apart must not share their files. */
+  /* Characters were dropped, so add a hash to keep different names from getting the same files. */
   if (word->len == 0 || word->len >= MAX_IDENTIFIER || strchr (ascii, '?') != NULL)
     g_string_append_printf (word, "%08x", g_str_hash (name));
 

@@ -14,7 +14,7 @@
 
 #include <glib/gi18n-lib.h>
 
-/* Tells whether @found is only the way to @loaded, an engine that is already in the process. */
+/* Tells whether @found describes the plugin that @loaded, an engine in this process, came from. */
 static gboolean
 leads_to (const CoheriqEngineInfo *found, const CoheriqEngineInfo *loaded)
 {

@@ -73,7 +73,7 @@ typedef struct
   char *circuit;
   gboolean is_activating;
 
-  /* By word of the class structure: the first implementation at or after this entry. */
+  /* For each slot of the class structure, the first implementation at or after this entry. */
   const CoheriqImplementation **table;
   CoheriqImplementation *own;
   const CoheriqWatchedEntry *watched;
@@ -98,7 +98,7 @@ is_lineage_entry (CoheriqEngine *self)
   return COHERIQ_IS_ENGINE (self) && private_of (self)->record != NULL;
 }
 
-/* An engine runs where its nearest ancestor that knows about hardware does. */
+/* An engine that lists no circuits uses those of its nearest ancestor that does. */
 static CoheriqEngine *
 get_circuit_provider (CoheriqEngine *self)
 {

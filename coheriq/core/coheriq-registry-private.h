@@ -51,7 +51,7 @@ typedef struct
   GHashTable *load_gates;
   const CoheriqEngineRecord *trace;
 
-  /* The gate's owner sets these once, `active` last and atomically. */
+  /* The thread that activates sets these once. It sets `active` last, atomically. */
   CoheriqGate activation;
   GSList *watchers;
   char *request;

@@ -205,7 +205,7 @@ coheriq_sources_list_engines (const char *domain, GPtrArray *infos)
           g_autoptr (CoheriqEngineInfo) theirs = g_list_model_get_item (G_LIST_MODEL (offered), i);
           CoheriqEngineInfo *ours;
 
-          /* A copy, since the source may hand out its own again. */
+          /* Change a copy, since the source may return the same object again. */
           ours = coheriq_engine_info_new (theirs->name, theirs->module, theirs->origin,
                                           theirs->description);
           ours->source = g_object_ref (source);
@@ -299,7 +299,7 @@ retire_slot (CoheriqEngine *head, CoheriqEngine *retired, const CoheriqCandidate
   g_autoptr (GList) entries = coheriq_engine_get_lineage (head);
   const CoheriqImplementation *winner;
 
-  /* An engine that retired earlier may hold a copy of this one's implementation. */
+  /* An entry that withdrew earlier copied the next implementation, which may be this one's. */
   for (GList *link = entries; link != NULL; link = link->next)
     {
       CoheriqImplementation *own = (CoheriqImplementation *) coheriq_engine_get_implementation (

@@ -14,7 +14,7 @@ typedef struct
   gpointer data;
   GDestroyNotify destroy;
 
-  /* The worker's: the class that it last reported. */
+  /* The class that was last reported. Only the worker thread uses this. */
   char *class_name;
 } Relay;
 

@@ -39,7 +39,7 @@ typedef struct
   guint64 *engine_hashes;
 } Tracer;
 
-/* The gate's owner sets these once, `tally` last and atomically. */
+/* The thread that holds the gate sets these once. It sets `tally` last, atomically. */
 static CoheriqGate gate;
 static CoheriqTraceOutput output;
 static gboolean is_shared;

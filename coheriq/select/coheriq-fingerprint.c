@@ -16,7 +16,7 @@ struct _CoheriqFingerprint
 {
   const CoheriqInventory *inventory;
   GString *domain_facts;
-  /* Engines share bases and libraries, so each is looked at once. Both give a GString. */
+  /* Caches of descriptions, as GStrings, since many engines share a base or a library. */
   GHashTable *by_engine;
   GHashTable *by_file;
 };
@@ -43,7 +43,7 @@ add_contents (GString *facts, const char *path)
   close (fd);
 }
 
-/* The kernel's own files have dates that say only when it started. */
+/* Dates say nothing about a file that Linux itself provides: they only show when it booted. */
 static GString *
 describe_file (const char *path)
 {
@@ -239,7 +239,7 @@ coheriq_fingerprint_get_key (CoheriqFingerprint *self, const CoheriqEntry *entry
       g_string_new_len (self->domain_facts->str, (gssize) self->domain_facts->len);
   g_autoptr (GPtrArray) lineage = g_ptr_array_copy (entry->lineage, NULL, NULL);
 
-  /* An engine that could not be loaded has told no lineage. */
+  /* An engine that failed to load reported no lineage, so work it out from the plugin files. */
   if (lineage->len == 0)
     add_ancestry (self->inventory, entry->name, lineage);
 

@@ -43,7 +43,7 @@ coheriq_passport_new (CoheriqStore *store, gboolean needs_policy)
   self->variable = store->inventory->variable;
   self->path = g_strdup (store->path);
 
-  /* Figures mean nothing without the reference's beside them. */
+  /* Engines are ranked against the reference, so load none unless it has figures. */
   add_engine (self, store, COHERIQ_REFERENCE);
   reference = self->targets->len > 0 ? self->targets->pdata[0] : NULL;
   for (guint i = 0; reference != NULL && i < engines->len; i++)

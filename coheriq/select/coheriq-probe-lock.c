@@ -27,7 +27,8 @@ typedef enum
   IMPOSSIBLE,
 } Attempt;
 
-/* Its holder removes the file, so a lock counts only if the file still has its name. */
+/* The holder deletes the lock file when it is done, so check that ours is still the one at the
+ * path. */
 static Attempt
 try_lock (CoheriqProbeLock *self)
 {

@@ -68,7 +68,7 @@ choose_depth (const CoheriqUpdate *self, CoheriqStore *store)
   g_autoptr (CoheriqEntry) reference = coheriq_store_get_entry (store, COHERIQ_REFERENCE);
   gboolean is_full = self->flags == COHERIQ_PROBE_FLAGS_NONE;
 
-  /* A newcomer is compared at the sizes that the others were. */
+  /* Measure a new engine at the same sizes as those that are already in the passport. */
   if (self->flags == COHERIQ_PROBE_FLAGS_IF_NEEDED)
     is_full = reference != NULL && reference->is_full && reference->classes->len == 0;
 
@@ -130,7 +130,7 @@ measure_all (const CoheriqUpdate *self, CoheriqStore *store, GPtrArray *classes,
       if (!measure (&runner, store, due->pdata[i], is_named (self, due->pdata[i]), error))
         return FALSE;
 
-      /* Written as it goes: a named engine may itself follow the passport. */
+      /* Save after each engine, since the next may read the passport, as `routed` does. */
       if (self->engines != NULL && i + 1 < due->len)
         coheriq_store_write (store);
     }

@@ -181,7 +181,7 @@ pick_maker (Domain *self, CoheriqKernelsDtype dtype, gsize n_rows, gsize n_colum
 
 COHERIQ_FOR_EACH_CANDIDATE (COHERIQ_KERNELS_ALL_CANDIDATES, DEFINE_OVERRIDE, Domain)
 
-/* An engine has one instance, and so one circuit: that of its first route, which is set last. */
+/* An engine runs on one circuit only. Go through its routes backwards, so that the first wins. */
 static gboolean
 routed_check (CoheriqEngine *self, GError **error)
 {
@@ -250,7 +250,7 @@ routed_class_init (CoheriqKernelsDomainClass *klass)
   engine_class->deactivate = routed_deactivate;
   COHERIQ_FOR_EACH_CANDIDATE (COHERIQ_KERNELS_ALL_CANDIDATES, INSTALL, Domain)
 
-  /* Where there is nothing to choose, it is no override. */
+  /* These need no routing, so inherit them. */
   klass->synchronize = parent->synchronize;
   klass->is_root = parent->is_root;
   if (routes->len == 0 || route_is_on_host (&g_array_index (routes, Route, 0)))
@@ -266,7 +266,7 @@ plugin_register (GError **error)
   g_clear_object (&passport);
   g_clear_pointer (&routes, g_array_unref);
 
-  /* A helper process may not probe, and goes by what is known. */
+  /* In a helper process, where probing is not allowed, this returns the stored figures. */
   passport = coheriq_probe ("kernels", NULL, COHERIQ_PROBE_FLAGS_IF_NEEDED,
                             g_cancellable_get_current (), NULL, NULL, &cause);
   if (passport == NULL &&
@@ -283,7 +283,7 @@ plugin_register (GError **error)
   routes = routes_find (passport);
   bases = routes_list_bases (routes);
 
-  /* Winners may list their own bases in orders that conflict. The least useful then give way. */
+  /* If the winners' bases have no consistent order, drop the least useful winner and retry. */
   for (guint n = g_strv_length (bases); n > 1; n--)
     {
       if (routed_register_with_bases ((const char *const *) bases, NULL))

@@ -48,7 +48,7 @@ list_usable_routes (CoheriqPassport *passport)
 static void
 count_wins (GArray *routes, CoheriqPassport *passport, const char *class_name, const char *location)
 {
-  /* What wins from the host comes first, since any other win depends on one of those. */
+  /* Wins with data on the host count most, since only they move data to a device. */
   guint weight = location == NULL || g_str_equal (location, COHERIQ_KERNELS_HOST) ? 1 << 16 : 1;
 
   for (guint step = 0; step < 4 * N_OCTAVES; step++)
@@ -62,7 +62,7 @@ count_wins (GArray *routes, CoheriqPassport *passport, const char *class_name, c
     }
 }
 
-/* Data starts on the host, and gets to a device only if that wins something from there. */
+/* Count a device's wins on its own data only if it also wins a call whose data is on the host. */
 static void
 count_all_wins (GArray *routes, CoheriqPassport *passport)
 {

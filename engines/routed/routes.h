@@ -12,7 +12,7 @@ typedef struct
   const char *location;
   /* Its own lineage, which is never activated. */
   CoheriqEngine *head;
-  /* Grows with the classes and sizes that it wins. */
+  /* Higher for a route that is the fastest in more classes and at more sizes. */
   guint score;
 } Route;
 
