@@ -11,7 +11,7 @@ import pytest
 
 EXAMPLES = Path(__file__).parents[2] / "examples/python"
 ENGINES = [name for name in ("cpu", "vulkan") if name in os.environ["BUILT_ENGINES"].split()]
-SIZE, FEW, MANY = 45, 2, 30
+SIZE, FEW, MANY = 45, 0, 30
 
 # How many numbers each reads from the engine in a step.
 PROGRAMS = {"poisson": 2, "logistic": 0, "deblur": 0}

@@ -48,8 +48,8 @@ def test_guides(source_dir, tmp_path, pages):
         if language == "console":
             run_console(block, tmp_path, exports)
             continue
-        # The README's shell block is what runs these tests.
-        if language == "sh" and pages == "README":
+        # The README's shell block is what runs these tests. `./dev adopted` runs its example.
+        if language in ("sh", "text") and pages == "README":
             continue
 
         heading, content = block.split("\n", 1)

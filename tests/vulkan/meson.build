@@ -46,15 +46,15 @@ slow_vulkan_test_options = vulkan_test_options + {'suite': ['vulkan', 'slow']}
 # Each is a program, its arguments, and what COHERIQ_VULKAN_DEBUG has besides `validate`. No call may
 # be handed on, and any message from the validation layer is fatal.
 quick_runs = {
-  'conformance': [conformance, ['-s', '/fft', '-s', '/expression'], ''],
+  'conformance': [conformance, ['-s', '/fft', '-s', '/expression', '-s', '/reduction', '-s', '/dense-linear'], ''],
   'conformance-staged': [conformance, ['-p', '/arrays', '-p', '/errors', '-p', '/scan'], 'discrete'],
   'lowered-limits': [splitting, '/lowered', 'discrete,range=65536,groups=3,stall-scan'],
   'large-tiles': [splitting, ['/passes', '/depth'], 'discrete'],
   'least-device': [splitting, ['/lowered/teams', '/depth'], 'no-subgroups,shared=16384'],
 }
 slow_runs = {
-  # Lavapipe takes a minute to compile the shaders of these.
-  'conformance-compiled': [conformance, ['-p', '/fft', '-p', '/expression'], ''],
+  # Lavapipe takes more than a minute to compile the shaders of these.
+  'conformance-compiled': [conformance, ['-p', '/fft', '-p', '/expression', '-p', '/reduction', '-p', '/dense-linear'], ''],
   'any-rank': [shapes, [], 'range=65536'],
   'conformance-long': [conformance, ['-m', 'slow', '-p', '/long'], ''],
   'conformance-large-tiles': [conformance, ['-p', '/dense-linear', '-p', '/fft'], 'discrete,groups=4'],
