@@ -228,6 +228,12 @@ measure_slices (const VulkanJob *job, const Tile *tile)
   return (tile->m + tile->n + 8) * tile->depth * job->real_size;
 }
 
+static gboolean
+has_vectors_in_b (const VulkanJob *job, const VulkanProduct *product)
+{
+  return !product->transposes_b && get_b_stride (job, product) % 4 == 0;
+}
+
 /* Large tiles do more for each load, but small ones win where large ones would not fill the GPU. */
 static const Tile *
 choose_tile (const VulkanJob *job, const VulkanProduct *product)
@@ -235,6 +241,10 @@ choose_tile (const VulkanJob *job, const VulkanProduct *product)
   const VulkanDevice *device = job->device;
   const gsize m = product->m, n = product->n * job->parts;
   const Tile *tile = &tiles[job->real_size == sizeof (float) ? G_N_ELEMENTS (tiles) - 1 : 0];
+
+  /* The largest leaves no registers for the addresses of single numbers. */
+  if (tile > tiles && !has_vectors_in_b (job, product))
+    tile--;
 
   for (; tile > tiles; tile--)
     if (device->options->gemm_tile != 0
@@ -253,7 +263,7 @@ multiply_tiles (VulkanJob *job, const VulkanProduct *product, const Block *block
   const gsize a_stride = get_a_stride (job, product);
   const gsize b_stride = get_b_stride (job, product);
   const gboolean a_has_vectors = product->transposes_a && job->parts == 1 && a_stride % 4 == 0;
-  const gboolean b_has_vectors = !product->transposes_b && b_stride % 4 == 0;
+  const gboolean b_has_vectors = has_vectors_in_b (job, product);
   const gsize n_tiles = count_tiles (block->m, block->n, tile);
   const Target target = begin_block (
       job, product, block,

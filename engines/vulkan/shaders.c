@@ -34,5 +34,10 @@ vulkan_variant_is_listed (const VulkanVariant *variant)
         variant->constants[i] > info->most[variant->is_double][i])
       return FALSE;
 
+  /* The largest tile of a product needs whole vectors. */
+  if (variant->shader == VULKAN_SHADER_GEMM && variant->constants[1] == 0 &&
+      variant->constants[2] == 2)
+    return FALSE;
+
   return !(variant->is_double && info->is_single_only);
 }

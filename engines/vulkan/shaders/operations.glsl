@@ -4,13 +4,13 @@
  * one needs: linker.c finds it by name, and hands on an expression that uses any other. */
 
 #ifndef OPERATIONS
-#define OPERATIONS(X)                                               \
+#define OPERATIONS(X, LONG)                                         \
   X (add, a + b)                                                    \
   X (subtract, a - b)                                               \
   X (multiply, a * b)                                               \
   X (divide, division (a, b))                                       \
   X (negative, negation (a))                                        \
-  X (power, exponentiation (a, b))                                  \
+  LONG (power, exponentiation (a, b))                               \
   X (fmod, truncated_remainder (a, b))                              \
   X (less, T (a < b))                                               \
   X (less_equal, T (a <= b))                                        \
@@ -36,10 +36,10 @@
   X (sin, sine_and_cosine (a).x)                                    \
   X (cos, sine_and_cosine (a).y)                                    \
   X (tan, tangent (a))                                              \
-  X (arcsin, angle_of (a, square_root ((1 - a) * (1 + a))))         \
-  X (arccos, angle_of (square_root ((1 - a) * (1 + a)), a))         \
-  X (arctan, angle_of (a, T (1)))                                   \
-  X (arctan2, angle_of (a, b))                                      \
+  LONG (arcsin, angle_of (a, square_root ((1 - a) * (1 + a))))      \
+  LONG (arccos, angle_of (square_root ((1 - a) * (1 + a)), a))      \
+  LONG (arctan, angle_of (a, T (1)))                                \
+  LONG (arctan2, angle_of (a, b))                                   \
   X (tanh, hyperbolic_tangent (a))                                  \
   X (erf, error_function (a))
 
@@ -56,13 +56,35 @@
                one_##name (a.z, b.z, c.z), one_##name (a.w, b.w, c.w));      \
   }
 
+/* In double precision, four copies of these keep more constants than AMD has scalar registers for.
+ * So they take one number at a time. */
+#define DEFINE_LOOP(name, value)                                             \
+  precise T4 NAMED (name) (const uint unused, const T4 x, const T4 y, const T4 z) \
+  {                                                                          \
+    T4 first = x, second = y, third = z;                                     \
+                                                                             \
+    [[dont_unroll]] for (uint i = 0; i < 4; i++)                             \
+      {                                                                      \
+        T a = first.x, b = second.x, c = third.x;                            \
+                                                                             \
+        first = T4 (first.yzw, value);                                       \
+        second = second.yzwx;                                                \
+        third = third.yzwx;                                                  \
+      }                                                                      \
+    return first;                                                            \
+  }
+
 #define NAME_OPERATION(name, value) NAMED (name) (0, T4 (0), T4 (0), T4 (0));
 #endif
 
-OPERATIONS (DEFINE_OPERATION)
+#if WIDE
+OPERATIONS (DEFINE_OPERATION, DEFINE_LOOP)
+#else
+OPERATIONS (DEFINE_OPERATION, DEFINE_OPERATION)
+#endif
 
 void
 NAMED (name_operations) ()
 {
-  OPERATIONS (NAME_OPERATION)
+  OPERATIONS (NAME_OPERATION, NAME_OPERATION)
 }

@@ -8,7 +8,7 @@ from typing import Any
 import numpy
 
 from .._native import Decline
-from ._backend import ODD_ARGUMENT, Backend, Values, to_array, to_integer
+from ._backend import NOT_PLAIN, ODD_ARGUMENT, Backend, Values, to_array, to_integer
 from ._transforms import Transform
 
 _MIN_WORKERS = -(os.cpu_count() or 1)
@@ -38,6 +38,9 @@ def make_override(name: str, backend: Backend) -> Callable[..., Values]:
         *,
         plan: Any = None,
     ) -> Values:
+        # Older releases of SciPy raise an error for a list here.
+        if transform.gives_real and type(x) is not numpy.ndarray:
+            raise Decline(NOT_PLAIN)
         if s is norm is workers is plan is None and overwrite_x is False and axes is default_axes:
             return transform.along_default_axes(x, default_axes)
 
