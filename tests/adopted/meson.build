@@ -3,8 +3,7 @@
 if have_python and not is_sanitized and 'cpu' in built_engines
   adopted_options = test_options + {'env': python_env}
   test('adopted', python, args: [pytest_args, files('test_engines.py')], suite: 'adopted', kwargs: adopted_options)
-  # Only SciPy's wheels carry its suite: distributions leave it out.
-  foreach name, choice : {'same': 'not vulkan', 'suites': 'numpy', 'workloads': 'not vulkan'}
-    test(f'adopted-@name@', python, args: [pytest_args, files(f'test_@name@.py'), '-k', choice], suite: ['adopted', 'slow'], kwargs: adopted_options)
+  foreach name : ['same', 'suites', 'workloads']
+    test(f'adopted-@name@', python, args: [pytest_args, files(f'test_@name@.py'), '-k', 'not vulkan'], suite: ['adopted', 'slow'], kwargs: adopted_options)
   endforeach
 endif

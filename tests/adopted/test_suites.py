@@ -1,9 +1,13 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """NumPy's and SciPy's own tests of the adopted functions, as their packages carry them."""
 
+import importlib.util
 import re
 
 import pytest
+
+# Older releases of SciPy have another name for that file.
+BASIC = "basic" if importlib.util.find_spec("scipy.fft.tests.test_basic") else "numpy"
 
 # What to run, and the share of its calls that the engine must answer.
 SUITES = {
@@ -11,7 +15,7 @@ SUITES = {
     "scipy.fft": (
         [
             f"scipy.fft.tests.test_{name}"
-            for name in ("basic", "multithreading", "backend", "helper")
+            for name in (BASIC, "multithreading", "backend", "helper")
         ],
         0.85,
     ),

@@ -6,5 +6,5 @@ venv=$build_dir/adopted-venv
 need_venv "$venv" "$root/tests/adopted/requirements.txt"
 
 export G_TEST_BUILDDIR=$build_dir/tests
-exec "$build_dir/tools/run" "$venv/bin/python3" -m pytest -p no:cacheprovider -q -rsP \
+exec "$build_dir/tools/run" "$venv/bin/python3" -m pytest -p no:cacheprovider -q -rsP -n logical \
   --rootdir "$root/tests" "$root/tests/adopted" "$@"
