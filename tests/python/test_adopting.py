@@ -2,7 +2,6 @@
 """`adopt`, on small libraries that know nothing of Coheriq."""
 
 import os
-import shutil
 import sys
 
 import pytest
@@ -246,16 +245,6 @@ def test_a_trace_adopts_every_domain_on_the_reference(installed):
     done = run(installed, "import plain; print(plain.who())", "--trace")
     assert done.lines == ["library"]
     assert "who" in done.stderr
-
-
-def test_the_command_finds_a_described_domain(sandbox):
-    sandbox.write("plain.py", LIBRARY)
-    sandbox.write("plugins/plain/described.py", DOMAIN)
-    sandbox.write("plugins/plain/plain.domain", "[Domain]\nPython-Module=described")
-    sandbox.plugin("plain", "fast", ENGINE, module="plain_fast")
-    code = "import plain; print(plain.who())"
-    command = [shutil.which("coheriq"), "run", "plain=fast", "--", sys.executable, "-c", code]
-    assert sandbox.run(*command).lines == ["engine"]
 
 
 def test_a_program_s_own_domain_wins(installed):

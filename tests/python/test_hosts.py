@@ -5,6 +5,7 @@ import json
 import sys
 
 import pytest
+import test_adopting as adopting
 
 ENGINE = """
 import atexit, builtins, sys
@@ -147,3 +148,13 @@ def test_a_python_domain_is_listed_with_its_entry_points(sandbox):
     (domain,) = json.loads(sandbox.run("coheriq", "list", "--json", "lib").stdout)["domains"]
     statuses = {engine["name"]: engine["status"] for engine in domain["engines"]}
     assert statuses == {"reference": "ok", "fast": "ok", "mine": "ok"}
+
+
+def test_the_command_finds_an_adopted_domain(sandbox):
+    sandbox.write("plain.py", adopting.LIBRARY)
+    sandbox.write("plugins/plain/described.py", adopting.DOMAIN)
+    sandbox.write("plugins/plain/plain.domain", "[Domain]\nPython-Module=described")
+    sandbox.plugin("plain", "fast", adopting.ENGINE, module="plain_fast")
+    code = "import plain; print(plain.who())"
+    command = ["coheriq", "run", "plain=fast", "--", sys.executable, "-c", code]
+    assert sandbox.run(*command).lines == ["engine"]

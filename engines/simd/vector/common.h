@@ -121,15 +121,16 @@ store_parts (Real *to, Parts z, size_t count)
 #define LANE_OF_HIGH_BLOCKS(i, width) (i & (width) ? i + LANES : i + (width))
 
 /* Swaps the off-diagonal blocks of @width lanes in each pair of vectors that are as far apart. */
-#define SWAP_BLOCKS(rows, parts, width)                                                       \
-  _Pragma ("GCC unroll 16") for (size_t k = 0; k < LANES / (parts);                           \
-                                 k++) if ((width) >= (parts) && (k & (width) / (parts)) == 0) \
-  {                                                                                           \
-    Vector first = (rows)[k];                                                                 \
-    Vector second = (rows)[k + (width) / (parts)];                                            \
-                                                                                              \
-    (rows)[k] = SHUFFLE (first, second, LANE_OF_LOW_BLOCKS, width);                           \
-    (rows)[k + (width) / (parts)] = SHUFFLE (first, second, LANE_OF_HIGH_BLOCKS, width);      \
+#define SWAP_BLOCKS(rows, parts, width)                                                          \
+  _Pragma ("GCC unroll 16") for (size_t k = 0; k < LANES; k++) if (k < LANES / (parts) &&        \
+                                                                   (width) >= (parts) &&         \
+                                                                   (k & (width) / (parts)) == 0) \
+  {                                                                                              \
+    Vector first = (rows)[k];                                                                    \
+    Vector second = (rows)[k + (width) / (parts)];                                               \
+                                                                                                 \
+    (rows)[k] = SHUFFLE (first, second, LANE_OF_LOW_BLOCKS, width);                              \
+    (rows)[k + (width) / (parts)] = SHUFFLE (first, second, LANE_OF_HIGH_BLOCKS, width);         \
   }
 
 /* Transposes a square of numbers in registers: LANES / @parts vectors, of as many numbers each. */

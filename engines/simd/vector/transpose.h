@@ -19,16 +19,17 @@ transpose_part (const Real *x,
                 size_t parts,
                 bool stream)
 {
+  const size_t side = LANES / parts;
   Vector rows[LANES];
 
 #pragma GCC unroll 16
-  for (size_t k = 0; k < LANES / parts; k++)
+  for (size_t k = 0; k < side; k++)
     rows[k] = k < n_rows ? load_first (x + k * x_step, n_columns * parts) : splat (0);
 
   transpose_square (rows, parts);
 
 #pragma GCC unroll 16
-  for (size_t k = 0; k < LANES / parts; k++)
+  for (size_t k = 0; k < side; k++)
     if (k < n_columns && stream)
       store_streaming (out + k * out_step, rows[k]);
     else if (k < n_columns)
