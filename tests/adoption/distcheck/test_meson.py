@@ -175,4 +175,5 @@ def test_with_every_optional_dependency_missing(new_user, repository, interprete
     assert list_engines(shell) & {"blas", "fftw", "cpu", "vulkan", "mpi"} == set()
     build_sum(shell, user_dir)
     assert shell("./sum") == "reference 6\n"
-    assert shell(bare, "-c", "import coheriq; print(*coheriq.known_domains())") == "kernels\n"
+    known = shell(bare, "-c", "import coheriq; print(*coheriq.known_domains())")
+    assert known.split() == ["kernels", "librosa", "numpy.fft", "scipy.fft", "scipy.signal"]
