@@ -13,6 +13,7 @@ foreach name : ['kernels', 'parcel'] + (have_introspection and not is_sanitized 
     args: [pytest_args, files(f'test_@name@.py')],
     env: test_env,
     suite: ['mutation', 'slow'],
+    priority: 1,
     kwargs: test_options + {'depends': runtime_targets + mutation_fixtures},
   )
 endforeach

@@ -18,6 +18,8 @@ foreach name : ['probe', 'auto', 'passport', 'policy', 'verdicts', 'kernels'] + 
     env: test_env,
     # The sanitizers leave out the slow suite, and no other test runs `routed`.
     suite: name == 'routed' and not is_sanitized ? ['select', 'slow'] : 'select',
+    # It is the longest, so it starts first.
+    priority: name == 'routed' ? 1 : 0,
     kwargs: test_options + {'depends': runtime_targets + select_fixtures},
   )
 endforeach
