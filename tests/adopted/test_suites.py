@@ -13,10 +13,7 @@ BASIC = "basic" if importlib.util.find_spec("scipy.fft.tests.test_basic") else "
 SUITES = {
     "numpy.fft": (["numpy.fft"], 0.85),
     "scipy.fft": (
-        [
-            f"scipy.fft.tests.test_{name}"
-            for name in (BASIC, "multithreading", "backend", "helper")
-        ],
+        [f"scipy.fft.tests.test_{name}" for name in (BASIC, "multithreading", "backend", "helper")],
         0.85,
     ),
     "scipy.signal": (
