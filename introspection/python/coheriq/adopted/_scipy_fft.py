@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy
+import scipy
 
 from .._native import Decline
 from ._backend import NOT_PLAIN, ODD_ARGUMENT, Backend, Values, to_array, to_integer
@@ -27,6 +28,8 @@ def make_override(name: str, backend: Backend) -> Callable[..., Values]:
     transform = Transform(kind, backend)
     along_axis = transform.along_axis
     default_axes = (-2, -1) if name.endswith("2") else None
+    # Older releases of SciPy raise an error for a list here.
+    needs_array = transform.gives_real and numpy.lib.NumpyVersion(scipy.__version__) < "1.12.0"
 
     def several(
         x: Any,
@@ -38,8 +41,7 @@ def make_override(name: str, backend: Backend) -> Callable[..., Values]:
         *,
         plan: Any = None,
     ) -> Values:
-        # Older releases of SciPy raise an error for a list here.
-        if transform.gives_real and type(x) is not numpy.ndarray:
+        if needs_array and type(x) is not numpy.ndarray:
             raise Decline(NOT_PLAIN)
         if s is norm is workers is plan is None and overwrite_x is False and axes is default_axes:
             return transform.along_default_axes(x, default_axes)
